@@ -45,7 +45,9 @@ fn unstored(method: &str, path: &[&str], cx: &Context) -> Option<Reply> {
         ("GET", ["api", "tasks"]) => service::markdown(),
         ("POST", ["api", "tasks"]) if cx.mode == Mode::NoStorage => service::write_markdown(cx),
         ("GET", ["api", "org", "agents"]) => agents::directory(cx),
-        ("GET", ["models-catalog.json"]) if cx.flavour != Flavour::Old => agents::models(),
+        ("GET", ["models-catalog.json"]) if cx.flavour != Flavour::Old && cx.mode != Mode::NoStorage => {
+            agents::models()
+        }
         ("GET", ["api", "auth", "self"]) if later => service::auth_self(cx),
         ("GET", ["api", "events"]) if later => service::events(),
         ("OPTIONS", _) => wire::raw(204, "text/plain", ""),
@@ -90,9 +92,7 @@ fn stored(method: &str, path: &[&str], cx: &Context) -> Option<(Handler, Blame)>
         ("POST", ["agents", "heartbeat"]) => (agents::heartbeat, Always(500)),
         ("GET", ["agents", "status"]) => (agents::statuses, Always(500)),
         // The module that serves approvals is loaded only beside a database.
-        ("GET", ["approvals", "pending"]) if !matches!(cx.mode, Mode::NoStorage | Mode::Snapshot) => {
-            (agents::approvals, Always(500))
-        }
+        ("GET", ["approvals", "pending"]) if cx.mode != Mode::Snapshot => (agents::approvals, Hidden),
         _ => return None,
     })
 }
@@ -102,12 +102,13 @@ pub fn answer(method: &str, cx: &mut Context) -> Reply {
     if let Some(reply) = unstored(method, &path, cx) {
         return reply;
     }
-    let Some((handler, blame)) = stored(method, &path, cx) else {
-        return wire::not_found();
-    };
+    // Before routing, because even unknown paths and static files get this.
     if cx.mode == Mode::NoStorage {
         return wire::error(503, "Asana storage not initialized");
     }
+    let Some((handler, blame)) = stored(method, &path, cx) else {
+        return wire::not_found();
+    };
     handler(cx).unwrap_or_else(|failure| match (failure, blame) {
         (Failure::Hangs, _) => Unanswered::Hangs.reply(),
         (Failure::Refused(status, message), _) | (Failure::Thrown(message), Blame::Always(status)) => {
