@@ -1,0 +1,84 @@
+-- Tasks, projects and saved views, as JSON. `base` is the server's copy, null until it has one.
+-- `edited` is `base` with the queue applied, null when nothing is queued. The user sees
+-- coalesce(edited, base).
+CREATE TABLE records (
+  key INTEGER PRIMARY KEY,
+  id BLOB NOT NULL UNIQUE,
+  kind TEXT NOT NULL,
+  base TEXT,
+  edited TEXT
+) STRICT;
+CREATE INDEX records_by_kind ON records (kind) WHERE kind != 'task';
+
+-- Two indexes over the visible tasks, under the keys of `records`.
+CREATE TABLE tasks (
+  key INTEGER PRIMARY KEY,
+  active INTEGER NOT NULL,
+  created_ms INTEGER NOT NULL,
+  parent BLOB,
+  facets TEXT NOT NULL
+) STRICT;
+CREATE INDEX tasks_by_age ON tasks (created_ms);
+CREATE INDEX tasks_by_parent ON tasks (parent) WHERE parent IS NOT NULL;
+
+-- Words arrive already split and folded, so the tokenizer only has to find the spaces.
+CREATE VIRTUAL TABLE search USING fts5 (
+  words, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii', prefix = '1 2'
+);
+
+-- AUTOINCREMENT: a replay walks the queue by `seq`, so a number must never come twice.
+CREATE TABLE queue (
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
+  subject BLOB NOT NULL,
+  creates INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
+CREATE INDEX queue_by_subject ON queue (subject);
+CREATE INDEX queue_by_state ON queue (state) WHERE state != 'waiting';
+
+CREATE TABLE conflicts (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  subject BLOB NOT NULL,
+  holds INTEGER,
+  reviewed INTEGER NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
+CREATE INDEX conflicts_by_subject ON conflicts (subject);
+CREATE INDEX conflicts_to_review ON conflicts (holds) WHERE NOT reviewed;
+
+-- The newest revisions, each naming the record that it touched.
+CREATE TABLE change_log (revision INTEGER PRIMARY KEY, id BLOB NOT NULL, key INTEGER) STRICT;
+
+-- One row for each record touched by each of the latest edits.
+CREATE TABLE history (
+  step INTEGER NOT NULL,
+  n INTEGER NOT NULL,
+  undone INTEGER NOT NULL,
+  body TEXT NOT NULL,
+  PRIMARY KEY (step, n)
+) STRICT, WITHOUT ROWID;
+
+-- The server picks its own ids for projects and views. These are the ones they had before.
+CREATE TABLE aliases (old BLOB PRIMARY KEY, new BLOB NOT NULL) STRICT, WITHOUT ROWID;
+
+-- Settings, sync bookkeeping and the like, as JSON by name.
+CREATE TABLE documents (name TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+
+-- The last reply to each of the server's other GET routes.
+CREATE TABLE cache (url TEXT PRIMARY KEY, fetched_ms INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
+
+-- Every edit and every sync needs these counts, which would otherwise each take a scan.
+CREATE TABLE counters (name TEXT PRIMARY KEY, n INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO counters VALUES ('queue', 0), ('base_tasks', 0);
+CREATE TRIGGER count_queued AFTER INSERT ON queue
+  BEGIN UPDATE counters SET n = n + 1 WHERE name = 'queue'; END;
+CREATE TRIGGER count_unqueued AFTER DELETE ON queue
+  BEGIN UPDATE counters SET n = n - 1 WHERE name = 'queue'; END;
+CREATE TRIGGER count_base_added AFTER INSERT ON records WHEN new.kind = 'task' AND new.base IS NOT NULL
+  BEGIN UPDATE counters SET n = n + 1 WHERE name = 'base_tasks'; END;
+CREATE TRIGGER count_base_removed AFTER DELETE ON records WHEN old.kind = 'task' AND old.base IS NOT NULL
+  BEGIN UPDATE counters SET n = n - 1 WHERE name = 'base_tasks'; END;
+CREATE TRIGGER count_base_changed AFTER UPDATE OF base ON records
+  WHEN new.kind = 'task' AND (old.base IS NULL) != (new.base IS NULL)
+  BEGIN UPDATE counters SET n = n + iif(new.base IS NULL, -1, 1) WHERE name = 'base_tasks'; END;

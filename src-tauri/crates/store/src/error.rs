@@ -1,0 +1,32 @@
+use rusqlite::ErrorCode;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "The database was written by a newer Clawtray (format {found}; this one reads up to {known}). \
+         It has not been touched. Upgrade Clawtray to open it."
+    )]
+    TooNew { found: usize, known: usize },
+    #[error("The disk is full, so nothing was saved. Free some space and try again.")]
+    DiskFull,
+    #[error("The database is damaged: {0}.")]
+    Damaged(String),
+    #[error("The database could not be read or written: {0}.")]
+    Sqlite(rusqlite::Error),
+    #[error("The database could not be upgraded: {0}.")]
+    Migration(#[from] rusqlite_migration::Error),
+    #[error("The data folder could not be used: {0}.")]
+    Io(#[from] std::io::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
+            _ => Self::Sqlite(error),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The SQLite database, which is the truth on this machine.
+//!
+//! It holds the server's copy of each record (*base*), the changes not yet confirmed (*queue*), and
+//! what the user sees (*visible*): base with the queue applied. Every method of [`Tx`] that writes
+//! base or the queue brings visible up to date too, and raises the *revision* that readers follow.
+
+mod cache;
+mod conflicts;
+mod db;
+mod documents;
+mod error;
+mod history;
+mod open;
+mod queue;
+mod records;
+mod revisions;
+mod tasks;
+
+pub use cache::Cached;
+pub use conflicts::ConflictCounts;
+pub use db::{Db, Store, Tx};
+pub use documents::Document;
+pub use error::{Error, Result};
+pub use history::Direction;
+pub use queue::QueueCounts;
+pub use revisions::{Revision, Touched};

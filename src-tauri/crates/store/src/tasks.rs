@@ -1,0 +1,140 @@
+//! The indexes over visible tasks, and the queries that use them.
+
+use clawtray_model::{
+    Id, Record, Shelf, Task,
+    listing::{Facets, Key},
+    search,
+};
+use rusqlite::params;
+
+use crate::{Db, Result, Tx, db::Json, records::Stored};
+
+/// `text` as an FTS5 query, or `None` if it has no words. Terms hold no quotes, so none can escape.
+fn match_expression(text: &str) -> Option<String> {
+    let terms: Vec<String> = search::terms(text).iter().map(|term| format!("\"{term}\"*")).collect();
+    (!terms.is_empty()).then(|| terms.join(" "))
+}
+
+impl Db<'_> {
+    pub fn has_tasks(&self) -> Result<bool> {
+        Ok(self.count("SELECT EXISTS (SELECT 1 FROM tasks)", [])? > 0)
+    }
+
+    /// This reads every task, so it is for rare uses.
+    pub fn has_status(&self, status: &str) -> Result<bool> {
+        Ok(self.count("SELECT EXISTS (SELECT 1 FROM tasks WHERE facets ->> 'status' = ?)", [status])? > 0)
+    }
+
+    pub fn task_at(&self, key: Key) -> Result<Option<Task>> {
+        Ok(self
+            .json("SELECT coalesce(edited, base) FROM records WHERE key = ?", [key])?
+            .and_then(Record::into_task))
+    }
+
+    pub fn facets_at(&self, key: Key) -> Result<Option<Facets>> {
+        self.json("SELECT facets FROM tasks WHERE key = ?", [key])
+    }
+
+    pub fn each_facets(&self, mut visit: impl FnMut(Key, Facets)) -> Result<()> {
+        let read = |row: &rusqlite::Row| {
+            visit(row.get(0)?, row.get::<_, Json<Facets>>(1)?.0);
+            Ok(())
+        };
+        self.rows("SELECT key, facets FROM tasks", [], read).map(drop)
+    }
+
+    /// The tasks that match `text`, or `None` if it has no words and so excludes nothing.
+    pub fn search(&self, text: &str) -> Result<Option<Vec<Key>>> {
+        let sql = "SELECT rowid FROM search WHERE search MATCH ?";
+        match_expression(text).map(|expression| self.rows(sql, [expression], |row| row.get(0))).transpose()
+    }
+
+    /// The newest tasks that match `text`. Archived and deleted ones count only with `all`.
+    pub fn newest(&self, text: &str, all: bool, limit: Option<u32>) -> Result<Vec<Key>> {
+        let limit = limit.map_or(-1, i64::from);
+        let order = "ORDER BY created_ms DESC, key DESC LIMIT ?2";
+        match match_expression(text) {
+            None => self.rows(
+                &format!("SELECT key FROM tasks WHERE active OR ?1 {order}"),
+                params![all, limit],
+                |row| row.get(0),
+            ),
+            Some(expression) => {
+                let found = "FROM search JOIN tasks ON key = search.rowid WHERE search MATCH ?3";
+                let sql = format!("SELECT key {found} AND (active OR ?1) {order}");
+                self.rows(&sql, params![all, limit, expression], |row| row.get(0))
+            }
+        }
+    }
+
+    /// Oldest first, archived and deleted ones included.
+    pub fn subtasks(&self, parent: Id) -> Result<Vec<Task>> {
+        let sql = "SELECT coalesce(edited, base) FROM tasks JOIN records USING (key)
+                   WHERE parent = ? ORDER BY created_ms, key";
+        self.tasks(sql, [parent])
+    }
+
+    /// The tasks that depend on `id`. This reads every task, so it is for rare uses.
+    pub fn dependents(&self, id: Id) -> Result<Vec<Task>> {
+        let sql = "SELECT coalesce(edited, base) AS shown FROM records WHERE instr(shown, ?)";
+        let mut tasks = self.tasks(sql, [id.to_string()])?;
+        tasks.retain(|task| task.dependency_ids.contains(&id));
+        Ok(tasks)
+    }
+
+    /// Up to `limit` tasks with ids from `first` to `last`.
+    pub fn tasks_between(&self, first: Id, last: Id, limit: u32) -> Result<Vec<Task>> {
+        let sql = "SELECT coalesce(edited, base) FROM records WHERE id BETWEEN ? AND ? AND kind = 'task'
+                   ORDER BY id LIMIT ?";
+        self.tasks(sql, params![first, last, limit])
+    }
+
+    fn tasks(&self, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Task>> {
+        Ok(self.jsons(sql, params)?.into_iter().filter_map(Record::into_task).collect())
+    }
+
+    pub(crate) fn is_indexed(&self, stored: &Stored) -> Result<bool> {
+        let Some((key, task)) = stored.key.zip(stored.visible().and_then(Record::as_task)) else {
+            return Ok(true);
+        };
+        let found = self.search(&task.title)?.is_none_or(|found| found.contains(&key));
+        Ok(found && self.facets_at(key)? == Some(Facets::of(task)))
+    }
+}
+
+impl Tx<'_> {
+    pub(crate) fn index(&self, key: Key, old: Option<&Task>, new: Option<&Task>) -> Result<()> {
+        if old == new {
+            return Ok(());
+        }
+        match new.map(Facets::of) {
+            None => self.run("DELETE FROM tasks WHERE key = ?", [key])?,
+            Some(facets) => {
+                let values = params![
+                    key,
+                    facets.shelf == Shelf::Active,
+                    facets.created_ms,
+                    facets.parent,
+                    Json(&facets)
+                ];
+                match old {
+                    None => self.run("INSERT INTO tasks VALUES (?1, ?2, ?3, ?4, ?5)", values)?,
+                    Some(_) => self.run(
+                        "UPDATE tasks SET active = ?2, created_ms = ?3, parent = ?4, facets = ?5 WHERE key = ?1",
+                        values,
+                    )?,
+                }
+            }
+        };
+        let [had, has] = [old, new].map(|task| task.map(search::indexed_words));
+        if had != has {
+            if had.is_some() {
+                self.run("DELETE FROM search WHERE rowid = ?", [key])?;
+            }
+            if let Some(words) = has {
+                self.run("INSERT INTO search (rowid, words) VALUES (?, ?)", params![key, words])?;
+            }
+        }
+        Ok(())
+    }
+}
