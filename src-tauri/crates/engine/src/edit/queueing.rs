@@ -1,0 +1,114 @@
+//! Turns an edit of any record into a queued change.
+
+use clawtray_model::{
+    Action, Change, ChangeState, Fields, Record, Side, Update,
+    change::is_fixed,
+    fields::{changed, pick},
+    merge::merge,
+    validate,
+};
+
+use super::UndoEntry;
+use crate::{Error, Result, work::Work};
+
+impl Work<'_> {
+    /// Queues a new record. It checks what the server could not store, but not the limits on typing.
+    pub fn create(&mut self, record: Record) -> Result<()> {
+        validate::storable(&record.fields())?;
+        self.enqueue(&record, Action::Create(record.clone()), ChangeState::Waiting)?;
+        self.undo.push(UndoEntry::Created(record));
+        Ok(())
+    }
+
+    /// Queues `set`, and gives the record as it now looks. `seen` has the values that the author was
+    /// looking at; for a field that it lacks, that is taken to be the value in `current`.
+    pub fn update(&mut self, current: &Record, seen: &Fields, set: &Fields) -> Result<Record> {
+        let shown = current.fields();
+        let before = current.with(seen)?.fields();
+        let asked = Update::between(&before, &pick(&current.with(set)?.fields(), set));
+        let merged = merge(&asked.before, &asked.after, &shown, Side::Yours);
+        let effect = Update::between(&shown, &merged.fields);
+        if effect.after.is_empty() {
+            return Ok(current.clone());
+        }
+        let new = current.with(&effect.after)?;
+        validate::storable(&effect.after)?;
+        self.check(current, &new)?;
+
+        // After a clash the change keeps what its author saw, so that replay finds the conflict.
+        let mut update = if merged.clashes.is_empty() { effect.clone() } else { asked };
+        if update.deletes() {
+            update.before = before;
+        }
+        let queued = self.tx.changes_of(current.id())?;
+        if !self.rewrite_create(&queued, &new, &update)? {
+            self.supersede_failed(queued, &mut update)?;
+            if !update.after.is_empty() {
+                self.enqueue(current, Action::Update(update), ChangeState::Waiting)?;
+            }
+        }
+        self.undo.push(UndoEntry::Updated { id: current.id(), kind: current.kind(), update: effect });
+        Ok(self.tx.visible(current.id())?.unwrap_or(new))
+    }
+
+    /// Some edits must go into the create itself: those to a field that is fixed once the server has
+    /// the task, and those that may mend a create which it refused. Says whether this was one.
+    fn rewrite_create(&mut self, queued: &[Change], new: &Record, update: &Update) -> Result<bool> {
+        let is_on_server = self.tx.base(new.id())?.is_some();
+        let create = queued.first().filter(|first| first.is_create() && !is_on_server);
+        let has_failed = create.is_some_and(|create| matches!(create.state, ChangeState::Failed { .. }));
+        let fixed = update.after.keys().find(|field| is_fixed(field));
+        let mut create = match (create, fixed) {
+            (Some(create), Some(_)) if create.sent.is_none() => create.clone(),
+            (_, Some(field)) => return Err(Error::Fixed(field.clone())),
+            (Some(create), None) if has_failed => create.clone(),
+            _ => return Ok(false),
+        };
+        self.drop_changes(&queued[1..])?;
+        create.action = Action::Create(new.clone());
+        create.edits += queued[1..].iter().map(|change| change.edits).sum::<u32>();
+        create.retries = 0;
+        let state = if has_failed { ChangeState::Waiting } else { create.state.clone() };
+        self.set_state(&mut create, state)?;
+        Ok(true)
+    }
+
+    /// A new value for a field replaces a failed change to it, instead of waiting behind it.
+    fn supersede_failed(&mut self, queued: Vec<Change>, update: &mut Update) -> Result<()> {
+        let mut superseded = Fields::new();
+        for mut change in queued {
+            let has_failed = matches!(change.state, ChangeState::Failed { .. });
+            let Action::Update(old) = &mut change.action else { continue };
+            if has_failed {
+                for (field, value) in pick(&old.before, &pick(&old.after, &update.after)) {
+                    superseded.entry(field).or_insert(value);
+                }
+            }
+            let had = old.after.len();
+            old.after.retain(|field, _| !superseded.contains_key(field));
+            if old.after.is_empty() {
+                self.drop_changes(&[change])?;
+            } else if old.after.len() < had && has_failed {
+                self.set_state(&mut change, ChangeState::Waiting)?;
+            } else if old.after.len() < had {
+                self.tx.save_change(&change)?;
+            }
+        }
+        update.before.extend(superseded);
+        update.after = changed(&update.before, &update.after);
+        Ok(())
+    }
+
+    /// Takes changes to one record out of the queue. A conflict that held one is settled for the server.
+    pub fn drop_changes(&mut self, changes: &[Change]) -> Result<()> {
+        let Some(first) = changes.first() else { return Ok(()) };
+        for mut conflict in self.tx.conflicts_of(first.subject)? {
+            if conflict.holds.take_if(|seq| changes.iter().any(|change| change.seq == *seq)).is_some() {
+                conflict.clashes.iter_mut().for_each(|clash| clash.kept = Some(Side::Theirs));
+                conflict.reviewed = true;
+                self.tx.save_conflict(&mut conflict)?;
+            }
+        }
+        Ok(self.tx.dequeue(changes)?)
+    }
+}

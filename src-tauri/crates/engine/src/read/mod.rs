@@ -1,0 +1,18 @@
+//! Reading what the user sees.
+
+mod attention;
+mod detail;
+mod lists;
+mod lookup;
+mod markdown;
+mod project_tree;
+mod rows;
+
+pub use attention::Attention;
+pub(crate) use attention::Watchlist;
+pub use detail::Detail;
+pub(crate) use lists::Lists;
+pub use lists::{Overview, Page, PageLine};
+pub use markdown::render_markdown;
+pub use project_tree::ProjectNode;
+pub use rows::{RowSync, TaskRow};

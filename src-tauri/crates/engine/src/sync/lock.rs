@@ -1,0 +1,46 @@
+//! The lock that lets one process at a time talk to the server. The OS frees it when its holder dies.
+
+use std::{
+    fs::{File, TryLockError},
+    time::Duration,
+};
+
+use crate::{Engine, Result, status::Activity};
+
+const POLL: Duration = Duration::from_millis(20);
+
+pub(crate) struct ReplayLock<'a> {
+    engine: &'a Engine,
+    file: File,
+}
+
+impl Drop for ReplayLock<'_> {
+    fn drop(&mut self) {
+        self.engine.set_activity(|activity| *activity = Activity::default());
+        // Closing would not be enough while a child that is being spawned holds a copy of the descriptor.
+        _ = self.file.unlock();
+    }
+}
+
+impl Engine {
+    pub(crate) async fn lock_replay(&self) -> Result<ReplayLock<'_>> {
+        let file = self.lock_file()?;
+        loop {
+            match file.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::WouldBlock) => tokio::time::sleep(POLL).await,
+                Err(TryLockError::Error(error)) => return Err(error.into()),
+            }
+        }
+        self.set_activity(|activity| activity.in_round = true);
+        Ok(ReplayLock { engine: self, file })
+    }
+
+    pub(crate) fn is_replaying_elsewhere(&self) -> bool {
+        self.lock_file().is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    fn lock_file(&self) -> std::io::Result<File> {
+        File::options().create(true).truncate(false).write(true).open(self.data_dir().join("replay.lock"))
+    }
+}

@@ -1,0 +1,88 @@
+//! Requests that got no answer. The server abandons none, so one may still land, over a newer value.
+//! Each is remembered for a while; if its values then turn up, the newer ones are put back.
+
+use clawtray_model::{
+    Action, Change, ChangeState, Conflict, Fields, Id, Reason, Record, Side, Timestamp, Update,
+    conflict::clashes_of,
+    fields::{holds, pick},
+};
+use clawtray_store::Document;
+use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
+
+use super::SyncState;
+use crate::{Result, work::Work};
+
+/// Several times the five minutes after which Node gives up on receiving a request.
+const LIFETIME: SignedDuration = SignedDuration::from_mins(15);
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Strays(Vec<Stray>);
+
+impl Document for Strays {
+    const NAME: &str = "strays";
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Stray {
+    subject: Id,
+    values: Fields,
+    /// By the server's clock.
+    since: Option<Timestamp>,
+}
+
+impl Stray {
+    fn is_in(&self, fields: &Fields) -> bool {
+        self.values.iter().all(|(name, value)| holds(fields, name, value))
+    }
+}
+
+impl Work<'_> {
+    /// A late create needs no watching: the server refuses a second task or project, and a second view is removed.
+    pub(super) fn expect_stray(&self, change: &Change) -> Result<()> {
+        let Some(values) = change.sent.clone().filter(|_| !change.is_create()) else { return Ok(()) };
+        let stray = Stray { subject: change.subject, values, since: self.tx.document::<SyncState>()?.cursor };
+        Ok(self.tx.amend(|Strays(strays)| strays.push(stray))?)
+    }
+
+    /// Forgets strays that had run out before the pull that began at `pulled`.
+    pub(super) fn expire_strays(&self, pulled: Timestamp) -> Result<()> {
+        let is_live =
+            |stray: &Stray| stray.since.is_some_and(|since| pulled.duration_since(since).abs() < LIFETIME);
+        Ok(self.tx.amend(|Strays(strays)| strays.retain(is_live))?)
+    }
+
+    /// Looks at a change on the server that none of our answered requests explains, after it has been stored.
+    pub(super) fn catch_stray(&mut self, old: &Record, new: &Record, answered: &Fields) -> Result<()> {
+        let Strays(strays) = self.tx.document()?;
+        if strays.iter().all(|stray| stray.subject != new.id()) {
+            return Ok(());
+        }
+        let (mut had, has) = (old.fields(), new.fields());
+        had.extend(answered.clone());
+        let landed = |stray: &Stray| stray.subject == new.id() && stray.is_in(&has) && !stray.is_in(&had);
+        let Some(place) = strays.iter().position(landed) else { return Ok(()) };
+        let stray = self.tx.amend(|Strays(strays)| strays.remove(place))?;
+
+        // While the change that sent it is still queued, its landing is simply that change arriving.
+        let queued = self.tx.changes_of(new.id())?;
+        let is_awaited = |change: &Change| {
+            change.sent.as_ref() == Some(&stray.values)
+                || change.update().is_some_and(|update| stray.is_in(&update.after))
+        };
+        if queued.iter().any(is_awaited) {
+            return Ok(());
+        }
+        let lost = Update::between(&has, &pick(&had, &stray.values));
+        let clashes = clashes_of(&lost, new, Some(Side::Yours));
+        // A queued edit of the same field is newer still, and will meet the stray's value by itself.
+        let mut repair = lost;
+        repair.after.retain(|field, _| {
+            !queued.iter().filter_map(Change::update).any(|update| update.after.contains_key(field))
+        });
+        if !repair.after.is_empty() {
+            self.enqueue(new, Action::Update(repair), ChangeState::Waiting)?;
+        }
+        self.raise(Conflict::new(new, Reason::LateWrite, clashes, self.now), None)
+    }
+}
