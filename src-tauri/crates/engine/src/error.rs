@@ -26,6 +26,10 @@ pub enum Error {
     NoServer,
     #[error("{0}")]
     Refused(String),
+    #[error("{0}")]
+    BadRows(String),
+    #[error("{0}")]
+    AmbiguousDates(String),
 }
 
 /// The errors that a caller can do something about, besides showing them.
@@ -38,6 +42,10 @@ pub enum ErrorCode {
     NeedsToken,
     /// Ask whether the server has moved or is another one: see [`crate::OnOtherServer`].
     OtherServer,
+    /// Offer to import with [`crate::ImportOptions::skip_bad_rows`].
+    BadRows,
+    /// Ask for [`crate::ImportOptions::date_order`].
+    AmbiguousDates,
 }
 
 impl Error {
@@ -46,6 +54,8 @@ impl Error {
             Self::Fixed(_) => Some(ErrorCode::NeedsCopy),
             Self::Unavailable(Outage { cause: Cause::Token, .. }) => Some(ErrorCode::NeedsToken),
             Self::Unavailable(Outage { cause: Cause::OtherServer, .. }) => Some(ErrorCode::OtherServer),
+            Self::BadRows(_) => Some(ErrorCode::BadRows),
+            Self::AmbiguousDates(_) => Some(ErrorCode::AmbiguousDates),
             _ => None,
         }
     }

@@ -5,6 +5,7 @@
 //! - `sync` is one round with the server; `runner` decides when rounds happen in the app.
 //! - `review` is the Sync centre: waiting changes, failed ones and conflicts.
 //! - `account` holds the server's address and its token.
+//! - `transfer` is import and export.
 //!
 //! Methods that are not `async` touch only the local database, and may block on it briefly.
 
@@ -15,17 +16,20 @@ mod engine;
 mod error;
 mod events;
 mod options;
+mod quick_add;
 mod read;
 mod review;
 mod runner;
 mod settings;
 mod status;
 mod sync;
+mod transfer;
 mod work;
 
 pub use account::{Connected, Keyring, KeyringState, OnOtherServer, SystemKeyring, TokenHome};
 pub use agents::{Aged, Roster};
 pub use clawtray_model as model;
+pub use clawtray_model::quick_add::{QuickAdd, QuickToken, QuickTokenKind};
 pub use clawtray_remote as remote;
 pub use edit::{ProjectEdit, Reverted, TaskEdit, ViewEdit, parse_assignments};
 pub use engine::Engine;
@@ -37,3 +41,4 @@ pub use review::{ConflictItem, Operation, QueueItem, QueueStatus, Resolution};
 pub use settings::{Settings, ViewState};
 pub use status::{Health, Progress, SyncStatus};
 pub use sync::Urge;
+pub use transfer::{BadRow, DateOrder, ExportFormat, ImportOptions, ImportReport};

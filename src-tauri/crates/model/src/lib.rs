@@ -9,6 +9,7 @@ pub mod fields;
 pub mod listing;
 pub mod merge;
 pub mod order;
+pub mod quick_add;
 pub mod record;
 pub mod repeat;
 pub mod search;
