@@ -1,1 +1,70 @@
-fn main() {}
+//! The desktop shell: tray, windows and notifications around the engine.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod bridge;
+mod launch;
+mod notifications;
+mod shell;
+mod shortcut;
+mod tray;
+mod windows;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clawtray_engine::{Engine, Notice, Options, model::Id};
+use tauri::{AppHandle, RunEvent};
+
+use crate::{launch::Launch, shell::Shell};
+
+fn main() -> ExitCode {
+    let launch = Launch::parse();
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).init();
+    match run(launch) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // Started from a desktop entry, nobody sees standard error.
+            eprintln!("clawtray: {error}");
+            notifications::show(&Notice {
+                title: "Clawtray could not start".into(),
+                body: error.to_string(),
+            });
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(launch: Launch) -> Result<(), Box<dyn std::error::Error>> {
+    let options = Options::from_env()?;
+    // One instance for each data folder, so that a demo can run beside the real thing.
+    let folder = Id::new_v5(&Id::NAMESPACE_URL, options.data_dir.as_os_str().as_encoded_bytes());
+    let single_instance = tauri_plugin_single_instance::Builder::new()
+        .dbus_id(format!("app.clawtray.Folder{}", folder.simple()))
+        .callback(|app: &AppHandle, args, _| {
+            if let Ok(launch) = Launch::try_parse_from(args) {
+                launch.carry_out(app);
+            }
+        });
+    let engine = Engine::open(options)?;
+
+    let app = tauri::Builder::default()
+        .plugin(single_instance.build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_global_shortcut::Builder::new().build())
+        .manage(Shell::new(engine)?)
+        .invoke_handler(tauri::generate_handler![bridge::call])
+        .on_window_event(windows::handle_event)
+        .setup(move |app| {
+            launch.carry_out(app.handle());
+            Ok(Shell::start(app.handle())?)
+        })
+        .build(tauri::generate_context!())?;
+    app.run(|_, event| {
+        // With no code, it is only the last window going. The app lives on in the tray.
+        if let RunEvent::ExitRequested { code: None, api, .. } = event {
+            api.prevent_exit();
+        }
+    });
+    Ok(())
+}

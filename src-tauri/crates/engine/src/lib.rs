@@ -38,7 +38,7 @@ pub use events::{Event, Notice, SyncEvent};
 pub use options::Options;
 pub use read::{Attention, Detail, Overview, Page, PageLine, ProjectNode, RowSync, TaskRow, render_markdown};
 pub use review::{ConflictItem, Operation, QueueItem, QueueStatus, Resolution};
-pub use settings::{Settings, ViewState};
+pub use settings::{Settings, Theme, ViewState};
 pub use status::{Health, Progress, SyncStatus};
 pub use sync::Urge;
 pub use transfer::{BadRow, DateOrder, ExportFormat, ImportOptions, ImportReport};

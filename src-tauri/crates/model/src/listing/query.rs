@@ -7,7 +7,6 @@ use crate::{Id, Status};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
-
 pub struct Query {
     pub filter: Filter,
     pub search: String,

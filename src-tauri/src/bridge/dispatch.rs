@@ -1,0 +1,98 @@
+//! Hands each call to the engine or the shell.
+
+use clawtray_engine::{Error, Result, Urge, model::fields::read, remote::Token, render_markdown};
+use tauri::{Manager, Url, Window};
+
+use super::{Call, Reply, protocol::Start};
+use crate::{shell::shell, shortcut, windows};
+
+/// Local calls block this worker while they use the disk, which is quicker than a hop to another thread.
+pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
+    let app = window.app_handle();
+    let shell = shell(app);
+    let engine = &shell.engine;
+    Ok(match call {
+        Call::Ping => Reply::Ping(()),
+        Call::Start => Reply::Start(Start {
+            state: engine.view_state()?,
+            settings: engine.settings()?,
+            status: engine.status()?,
+            has_tasks: engine.has_tasks()?,
+        }),
+        Call::TakePlace => Reply::TakePlace(windows::take_place()),
+        Call::CloseWindow => {
+            windows::close(&window);
+            Reply::CloseWindow(())
+        }
+        Call::Quit => {
+            app.exit(0);
+            Reply::Quit(())
+        }
+        Call::OpenLink { url } => Reply::OpenLink(open_link(&url)?),
+
+        Call::Page { query, offset, limit } => Reply::Page(engine.page(&query, offset, limit)?),
+        Call::IdsIn { query, offset, count } => Reply::IdsIn(engine.ids_in(&query, offset, count)?),
+        Call::Locate { query, id } => Reply::Locate(engine.locate(&query, id)?),
+        Call::Overview => Reply::Overview(engine.overview()?),
+        Call::Detail { id } => Reply::Detail(engine.detail(id)?.map(Box::new)),
+        Call::Markdown { source } => Reply::Markdown(render_markdown(&source)),
+
+        Call::AddTask { fields } => Reply::AddTask(engine.add_task(&fields)?),
+        Call::EditTasks { edit } => Reply::EditTasks(engine.edit_tasks(&edit)?),
+        Call::ReplaceWithCopy { id, set } => Reply::ReplaceWithCopy(engine.replace_with_copy(id, &set)?),
+        Call::EditProject { edit } => Reply::EditProject(engine.edit_project(&edit)?),
+        Call::EditView { edit } => Reply::EditView(engine.edit_view(&edit)?),
+        Call::OpenView { id } => Reply::OpenView(engine.open_view(id)?),
+        Call::Undo => Reply::Undo(engine.undo()?),
+        Call::Redo => Reply::Redo(engine.redo()?),
+
+        Call::ChangeSettings { changes } => {
+            if let Some(keys) = read::<String>(&changes, "shortcut") {
+                shortcut::bind(app, &keys)
+                    .map_err(|error| Error::Refused(format!("That shortcut can't be used: {error}")))?;
+            }
+            Reply::ChangeSettings(engine.change_settings(&changes)?)
+        }
+        Call::ChangeViewState { changes } => Reply::ChangeViewState(engine.change_view_state(&changes)?),
+
+        Call::Status => Reply::Status(engine.status()?),
+        Call::Queue { limit } => Reply::Queue(engine.queue(limit)?),
+        Call::Failed { limit } => Reply::Failed(engine.failed(limit)?),
+        Call::Retry { id } => Reply::Retry(engine.retry(id.as_deref())?),
+        Call::Discard { id } => Reply::Discard(engine.discard(&id)?),
+        Call::Conflicts { limit } => Reply::Conflicts(engine.conflicts(limit)?),
+        Call::ResolveConflict { id, resolution } => {
+            Reply::ResolveConflict(engine.resolve_conflict(id, &resolution)?)
+        }
+        Call::ResolveAll { side } => Reply::ResolveAll(engine.resolve_all(side)?),
+        Call::Roster { fresh: false } => Reply::Roster(engine.roster()?),
+
+        Call::Connect { address, token, on_other } => {
+            let token = Token::parse(&token)?;
+            Reply::Connect(
+                shell.online(|engine| async move { engine.connect(&address, token, on_other).await }).await?,
+            )
+        }
+        Call::Sync { full } => {
+            let urge = if full { Urge::Full } else { Urge::Now };
+            Reply::Sync(shell.online(|engine| async move { engine.sync(urge).await }).await?)
+        }
+        Call::Roster { fresh: true } => {
+            Reply::Roster(shell.online(|engine| async move { engine.fresh_roster().await }).await?)
+        }
+        Call::History { id } => {
+            Reply::History(shell.online(|engine| async move { engine.history(id).await }).await?)
+        }
+        Call::Act { id, action } => {
+            Reply::Act(shell.online(|engine| async move { engine.act(id, action).await }).await?)
+        }
+    })
+}
+
+/// Any other scheme could start a program.
+pub fn open_link(url: &str) -> Result<()> {
+    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
+    let url = url.ok_or_else(|| Error::Refused("Only web and mail links can be opened.".into()))?;
+    tauri_plugin_opener::open_url(url, None::<&str>)
+        .map_err(|error| Error::Refused(format!("The link could not be opened: {error}")))
+}

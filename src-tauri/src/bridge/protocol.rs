@@ -1,0 +1,212 @@
+//! What the windows may ask, and what they get back. Each [`Call`] has the [`Reply`] of the same name.
+
+use clawtray_engine::{
+    Aged, ConflictItem, Connected, Detail, Error, ErrorCode, OnOtherServer, Overview, Page, ProjectEdit,
+    QueueItem, Resolution, Reverted, Roster, Settings, SyncStatus, TaskEdit, ViewEdit, ViewState,
+    model::{Fields, Id, Project, SavedView, Side, TaskObject, listing::Query},
+    remote::{AgentAction, HistoryEntry},
+};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// It has no `Debug`, because `Connect` holds the token.
+#[derive(Deserialize, TS)]
+#[serde(tag = "command", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Call {
+    /// Does nothing: the floor against which the others are timed.
+    Ping,
+    Start,
+    /// Where the tray asked the window to go, if anywhere. Ask at start and on `shown`.
+    TakePlace,
+    CloseWindow,
+    Quit,
+    OpenLink {
+        url: String,
+    },
+
+    Page {
+        query: Query,
+        offset: usize,
+        limit: usize,
+    },
+    IdsIn {
+        query: Query,
+        offset: usize,
+        count: usize,
+    },
+    Locate {
+        query: Query,
+        id: Id,
+    },
+    Overview,
+    Detail {
+        id: Id,
+    },
+    Markdown {
+        source: String,
+    },
+
+    AddTask {
+        fields: Fields,
+    },
+    EditTasks {
+        edit: TaskEdit,
+    },
+    ReplaceWithCopy {
+        id: Id,
+        set: Fields,
+    },
+    EditProject {
+        edit: ProjectEdit,
+    },
+    EditView {
+        edit: ViewEdit,
+    },
+    OpenView {
+        id: Id,
+    },
+    Undo,
+    Redo,
+
+    ChangeSettings {
+        #[ts(type = "Partial<import('./Settings').Settings>")]
+        changes: Fields,
+    },
+    ChangeViewState {
+        #[ts(type = "Partial<import('./ViewState').ViewState>")]
+        changes: Fields,
+    },
+
+    /// An empty token means the one already stored for that server, if any.
+    Connect {
+        address: String,
+        token: String,
+        on_other: OnOtherServer,
+    },
+    /// Answers when the round is over.
+    Sync {
+        full: bool,
+    },
+    Status,
+    Queue {
+        limit: u32,
+    },
+    Failed {
+        limit: u32,
+    },
+    Retry {
+        id: Option<String>,
+    },
+    Discard {
+        id: String,
+    },
+    Conflicts {
+        limit: u32,
+    },
+    ResolveConflict {
+        id: i64,
+        resolution: Resolution,
+    },
+    ResolveAll {
+        side: Option<Side>,
+    },
+
+    Roster {
+        fresh: bool,
+    },
+    History {
+        id: Id,
+    },
+    Act {
+        id: Id,
+        action: AgentAction,
+    },
+}
+
+#[derive(Serialize, TS)]
+#[serde(tag = "command", content = "value", rename_all = "camelCase")]
+pub enum Reply {
+    Ping(()),
+    Start(Start),
+    TakePlace(Option<Place>),
+    CloseWindow(()),
+    Quit(()),
+    OpenLink(()),
+
+    Page(Page),
+    IdsIn(Vec<Id>),
+    Locate(Option<usize>),
+    Overview(Overview),
+    Detail(Option<Box<Detail>>),
+    Markdown(String),
+
+    AddTask(TaskObject),
+    EditTasks(TaskObject),
+    ReplaceWithCopy(TaskObject),
+    EditProject(Project),
+    EditView(SavedView),
+    OpenView(ViewState),
+    Undo(Option<Reverted>),
+    Redo(Option<Reverted>),
+
+    ChangeSettings(Settings),
+    ChangeViewState(ViewState),
+
+    Connect(Connected),
+    Sync(SyncStatus),
+    Status(SyncStatus),
+    Queue(Vec<QueueItem>),
+    Failed(Vec<QueueItem>),
+    Retry(usize),
+    Discard(QueueItem),
+    Conflicts(Vec<ConflictItem>),
+    ResolveConflict(ConflictItem),
+    ResolveAll(usize),
+
+    Roster(Aged<Roster>),
+    History(Aged<Vec<HistoryEntry>>),
+    Act(()),
+}
+
+/// All that a window needs before its first paint.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Start {
+    pub state: ViewState,
+    pub settings: Settings,
+    pub status: SyncStatus,
+    pub has_tasks: bool,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Place {
+    NeedsYou,
+    SyncCentre,
+    Task { id: Id },
+}
+
+/// Sent to a window under the name `shell`. The engine's events come under `engine`.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum ShellEvent {
+    /// A window that already existed has been brought up.
+    Shown,
+    /// The window is being put away. Save what is being typed.
+    Closing,
+    /// Save what is being typed, then call `quit`.
+    Quitting,
+}
+
+/// What a failed call rejects with.
+#[derive(Debug, Serialize, TS)]
+pub struct Failure {
+    pub message: String,
+    pub code: Option<ErrorCode>,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { message: error.to_string(), code: error.code() }
+    }
+}

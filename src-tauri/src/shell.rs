@@ -1,0 +1,98 @@
+//! The app's state, and the relay from the engine's events to the tray, the windows and notifications.
+
+use std::{future::Future, sync::mpsc, thread, time::Duration};
+
+use clawtray_engine::{Engine, Event, Notice};
+use tauri::{AppHandle, Manager};
+use tokio::{runtime, sync::broadcast::error::RecvError};
+
+use crate::{
+    bridge::{self, ShellEvent},
+    notifications, shortcut,
+    tray::Tray,
+    windows,
+};
+
+/// How long an open window gets to save what is being typed, before the app quits anyway.
+const LAST_WORDS: Duration = Duration::from_secs(3);
+
+pub struct Shell {
+    pub engine: Engine,
+    /// The thread that talks to the server. Its writes to the disk delay neither the UI nor its commands.
+    network: runtime::Handle,
+    notices: mpsc::Sender<Notice>,
+}
+
+pub fn shell(app: &AppHandle) -> &Shell {
+    app.state::<Shell>().inner()
+}
+
+impl Shell {
+    pub fn new(engine: Engine) -> std::io::Result<Self> {
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let network = runtime.handle().clone();
+        thread::Builder::new()
+            .name("sync".into())
+            .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+        Ok(Self { engine, network, notices: notifications::start()? })
+    }
+
+    /// Shows the tray icon and starts syncing.
+    pub fn start(app: &AppHandle) -> tauri::Result<()> {
+        let (app, engine) = (app.clone(), shell(app).engine.clone());
+        let (tray, mut events) = (Tray::show(&app)?, engine.subscribe());
+        shell(&app).network.spawn(async move {
+            let waker = engine.clone();
+            let _watch = netwatcher::watch_interfaces_with_callback(move |_| waker.wake())
+                .inspect_err(|error| tracing::warn!("network changes will go unnoticed: {error}"));
+            engine.run().await;
+        });
+        thread::Builder::new().name("events".into()).spawn(move || {
+            shortcut::follow_settings(&app);
+            loop {
+                match events.blocking_recv() {
+                    Ok(event) => relay(&app, &tray, event),
+                    // Only events about single changes come in floods, and a status always follows them.
+                    Err(RecvError::Lagged(_)) => {}
+                    Err(RecvError::Closed) => break,
+                }
+            }
+        })?;
+        Ok(())
+    }
+
+    pub fn notify(&self, notice: Notice) {
+        _ = self.notices.send(notice);
+    }
+
+    /// Runs one of the engine's `async` methods.
+    pub async fn online<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
+        &self,
+        call: impl FnOnce(Engine) -> F,
+    ) -> T {
+        self.network.spawn(call(self.engine.clone())).await.expect("the sync thread runs as long as the app")
+    }
+}
+
+fn relay(app: &AppHandle, tray: &Tray, event: Event) {
+    match &event {
+        Event::Notice(notice) => return shell(app).notify(notice.clone()),
+        Event::Status(_) | Event::Changed { .. } => tray.refresh(),
+        Event::Settings(_) => shortcut::follow_settings(app),
+        Event::Sync(_) => {}
+    }
+    bridge::emit_engine(app, &event);
+}
+
+/// Lets the window save first. It answers with the `quit` command.
+pub fn quit(app: &AppHandle) {
+    if app.get_webview_window(windows::MAIN).is_none() {
+        return app.exit(0);
+    }
+    bridge::emit(app, &ShellEvent::Quitting);
+    let app = app.clone();
+    thread::spawn(move || {
+        thread::sleep(LAST_WORDS);
+        app.exit(0);
+    });
+}

@@ -1,0 +1,205 @@
+//! The tray icon and its menu.
+
+use std::{sync::mpsc, thread, time::Duration};
+
+use clawtray_engine::{Attention, Health};
+use tauri::{
+    AppHandle, Wry,
+    image::Image,
+    menu::{Menu, MenuBuilder, MenuEvent, MenuItem},
+    tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent},
+};
+
+use crate::{
+    bridge::Place,
+    shell::{quit, shell},
+    windows,
+};
+
+const LISTED_TASKS: usize = 4;
+const MAX_LABEL: usize = 48;
+/// A replay changes the status many times a second, and each redraw is a trip through the panel.
+const LEAST_BETWEEN_REDRAWS: Duration = Duration::from_millis(200);
+
+const OPEN: &str = "open";
+const QUICK_ADD: &str = "quick-add";
+const NEEDS_YOU: &str = "needs-you";
+const REVIEW: &str = "review";
+const SYNC: &str = "sync";
+const QUIT: &str = "quit";
+
+pub struct Tray(mpsc::SyncSender<()>);
+
+struct Drawn {
+    icon: TrayIcon,
+    status_line: MenuItem<Wry>,
+    summary: String,
+    health: Health,
+    attention: Attention,
+}
+
+impl Tray {
+    pub fn show(app: &AppHandle) -> tauri::Result<Self> {
+        let status = shell(app).engine.status().map_err(std::io::Error::other)?;
+        let (health, attention) = (status.health, Attention::default());
+        let status_line = MenuItem::new(app, &status.summary, false, None::<&str>)?;
+        let icon = TrayIconBuilder::with_id("clawtray")
+            .icon(picture(health)?)
+            .tooltip(tooltip(&status.summary))
+            .menu(&menu(app, &status_line, health, &attention)?)
+            .show_menu_on_left_click(cfg!(target_os = "macos"))
+            .on_menu_event(choose)
+            .on_tray_icon_event(|icon, event| {
+                if let TrayIconEvent::Click {
+                    button: MouseButton::Left,
+                    button_state: MouseButtonState::Up,
+                    ..
+                } = event
+                    && !cfg!(target_os = "macos")
+                {
+                    windows::open_main(icon.app_handle(), None);
+                }
+            })
+            .build(app)?;
+
+        let (sender, requests) = mpsc::sync_channel(1);
+        let (app, mut drawn) =
+            (app.clone(), Drawn { icon, status_line, summary: status.summary, health, attention });
+        thread::Builder::new().name("tray".into()).spawn(move || {
+            for () in requests {
+                if let Err(error) = drawn.redraw(&app) {
+                    tracing::warn!("the tray could not be updated: {error}");
+                }
+                thread::sleep(LEAST_BETWEEN_REDRAWS);
+            }
+        })?;
+        Ok(Self(sender))
+    }
+
+    pub fn refresh(&self) {
+        // A full channel means that a redraw is already due.
+        _ = self.0.try_send(());
+    }
+}
+
+impl Drawn {
+    fn redraw(&mut self, app: &AppHandle) -> Result<(), Box<dyn std::error::Error>> {
+        let engine = &shell(app).engine;
+        let status = engine.status()?;
+        if status.summary != self.summary {
+            self.status_line.set_text(&status.summary)?;
+            self.icon.set_tooltip(Some(tooltip(&status.summary)))?;
+        }
+        if status.health != self.health {
+            self.icon.set_icon(Some(picture(status.health)?))?;
+        }
+        // During a long pull every batch would change the list.
+        let attention = if status.progress.is_some() {
+            self.attention.clone()
+        } else {
+            engine.attention(LISTED_TASKS)?
+        };
+        if attention != self.attention
+            || (status.health == Health::Attention) != (self.health == Health::Attention)
+        {
+            self.icon.set_menu(Some(menu(app, &self.status_line, status.health, &attention)?))?;
+        }
+        (self.summary, self.health, self.attention) = (status.summary, status.health, attention);
+        Ok(())
+    }
+}
+
+fn tooltip(summary: &str) -> String {
+    format!("Clawtray: {summary}")
+}
+
+fn picture(health: Health) -> tauri::Result<Image<'static>> {
+    Image::from_bytes(match health {
+        Health::Local | Health::Synced => include_bytes!("../../icons/tray/synced.png"),
+        Health::Waiting => include_bytes!("../../icons/tray/waiting.png"),
+        Health::Offline => include_bytes!("../../icons/tray/offline.png"),
+        Health::Attention => include_bytes!("../../icons/tray/attention.png"),
+    })
+}
+
+fn menu(
+    app: &AppHandle,
+    status_line: &MenuItem<Wry>,
+    health: Health,
+    attention: &Attention,
+) -> tauri::Result<Menu<Wry>> {
+    let mut menu = MenuBuilder::new(app).item(status_line);
+    if health == Health::Attention {
+        menu = menu.text(REVIEW, "Review in the Sync centre");
+    }
+    menu =
+        menu.separator().text(OPEN, "Open").text(QUICK_ADD, "Quick add").text(SYNC, "Sync now").separator();
+    if attention.count > 0 {
+        menu = menu.text(NEEDS_YOU, format!("Needs you ({})", attention.count));
+        menu = attention
+            .top
+            .iter()
+            .fold(menu, |menu, (id, title)| menu.text(id.to_string(), label(title)))
+            .separator();
+    }
+    menu.text(QUIT, "Quit").build()
+}
+
+/// A title on one short line. The bullet keeps a task called "Quit" from passing for the command,
+/// and a single `&` would mark an access key.
+fn label(title: &str) -> String {
+    let mut line: String =
+        title.chars().take(MAX_LABEL).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    line.extend(title.chars().nth(MAX_LABEL).map(|_| '…'));
+    format!("• {}", line.replace('&', "&&"))
+}
+
+fn choose(app: &AppHandle, event: MenuEvent) {
+    match event.id.as_ref() {
+        OPEN => windows::open_main(app, None),
+        QUICK_ADD => windows::open_quick_add(app),
+        NEEDS_YOU => windows::open_main(app, Some(Place::NeedsYou)),
+        REVIEW => windows::open_main(app, Some(Place::SyncCentre)),
+        SYNC => shell(app).engine.request_sync(),
+        QUIT => quit(app),
+        task => windows::open_main(app, task.parse().ok().map(|id| Place::Task { id })),
+    }
+}
+
+/// Whether anything shows tray icons. Making one succeeds regardless, on stock GNOME too.
+#[cfg(target_os = "linux")]
+pub fn has_host() -> bool {
+    const WATCHER: &str = "org.kde.StatusNotifierWatcher";
+    let ask = || {
+        let bus = zbus::blocking::Connection::session()?;
+        zbus::blocking::Proxy::new(&bus, WATCHER, "/StatusNotifierWatcher", WATCHER)?
+            .get_property("IsStatusNotifierHostRegistered")
+    };
+    ask().unwrap_or(false)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn has_host() -> bool {
+    true
+}
+
+/// As [`has_host`], but gives a panel that is starting at login a few seconds to appear.
+pub fn wait_for_host() -> bool {
+    (0..8).any(|_| {
+        has_host() || {
+            thread::sleep(Duration::from_millis(500));
+            false
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_stays_one_line_of_plain_text() {
+        assert_eq!(label("R&D\nnotes"), "• R&&D notes");
+        assert_eq!(label(&"é".repeat(60)), format!("• {}…", "é".repeat(MAX_LABEL)));
+    }
+}

@@ -1,0 +1,130 @@
+//! The main window and the quick-add box.
+
+use std::{
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use clawtray_engine::Theme;
+use tauri::{
+    AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent, Wry, window::Color,
+};
+
+use crate::{
+    bridge::{self, Place, ShellEvent},
+    shell::shell,
+    tray,
+};
+
+pub const MAIN: &str = "main";
+pub const QUICK_ADD: &str = "quick-add";
+
+/// A hidden window comes back at once, but holds over 100 MiB. After this long it is destroyed.
+const KEEP_HIDDEN: Duration = Duration::from_secs(60);
+
+/// Goes up whenever a window is shown, which calls off the destruction of one that was hidden before.
+static SHOWINGS: [AtomicU64; 2] = [AtomicU64::new(0), AtomicU64::new(0)];
+/// Where the main window is to go, until it is there to ask.
+static PLACE: Mutex<Option<Place>> = Mutex::new(None);
+
+fn showings(label: &str) -> &'static AtomicU64 {
+    &SHOWINGS[usize::from(label == MAIN)]
+}
+
+pub fn take_place() -> Option<Place> {
+    PLACE.lock().ok()?.take()
+}
+
+pub fn open_main(app: &AppHandle, place: Option<Place>) {
+    if let Ok(mut slot) = PLACE.lock() {
+        *slot = place;
+    }
+    let engine = shell(app).engine.clone();
+    engine.set_watched(true);
+    // The lists load while the webview starts.
+    thread::spawn(move || engine.overview());
+    open(app, MAIN, "index.html", |window| {
+        window.title("Clawtray").inner_size(1180.0, 760.0).min_inner_size(800.0, 560.0)
+    });
+}
+
+pub fn open_quick_add(app: &AppHandle) {
+    open(app, QUICK_ADD, "quick-add.html", |window| {
+        window
+            .title("Quick add")
+            .inner_size(640.0, 168.0)
+            .decorations(false)
+            .always_on_top(true)
+            .skip_taskbar(true)
+            .center()
+    });
+}
+
+type Builder<'a> = WebviewWindowBuilder<'a, Wry, AppHandle>;
+
+fn open(app: &AppHandle, label: &'static str, page: &'static str, shape: fn(Builder) -> Builder) {
+    showings(label).fetch_add(1, Ordering::Relaxed);
+    let opened = match app.get_webview_window(label) {
+        Some(window) => {
+            bridge::emit_to(app, label, &ShellEvent::Shown);
+            window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus())
+        }
+        None => shape(own_window(app, label, page)).build().map(drop),
+    };
+    if let Err(error) = opened {
+        tracing::error!("the window could not be opened: {error}");
+    }
+}
+
+fn own_window<'a>(app: &'a AppHandle, label: &str, page: &str) -> Builder<'a> {
+    let engine = &shell(app).engine;
+    let is_light = engine.view_state().is_ok_and(|state| state.theme == Theme::Light);
+    WebviewWindowBuilder::new(app, label, WebviewUrl::App(page.into()))
+        .data_directory(engine.data_dir().join("webview"))
+        .background_color(if is_light { Color(255, 255, 255, 255) } else { Color(22, 23, 27, 255) })
+        .disable_drag_drop_handler()
+        .on_navigation(is_own_page)
+}
+
+fn is_own_page(url: &Url) -> bool {
+    matches!(
+        (url.scheme(), url.host_str(), url.port()),
+        ("tauri", ..) | ("http", Some("tauri.localhost"), None)
+    )
+}
+
+pub fn handle_event(window: &Window, event: &WindowEvent) {
+    if let WindowEvent::CloseRequested { api, .. } = event {
+        api.prevent_close();
+        close(window);
+    }
+}
+
+/// Puts a window away. With no tray to come back from, the main window is only minimised.
+pub fn close(window: &Window) {
+    let window = window.clone();
+    thread::spawn(move || {
+        let (app, label) = (window.app_handle(), window.label());
+        let (is_main, showing) = (label == MAIN, showings(label).load(Ordering::Relaxed));
+        bridge::emit_to(app, label, &ShellEvent::Closing);
+        if is_main && !tray::has_host() {
+            return window.minimize();
+        }
+        window.hide()?;
+        if is_main {
+            shell(app).engine.set_watched(false);
+        }
+        thread::sleep(KEEP_HIDDEN);
+        if showings(label).load(Ordering::Relaxed) == showing {
+            window.destroy()?;
+            if is_main {
+                shell(app).engine.release_lists();
+            }
+        }
+        Ok(())
+    });
+}
