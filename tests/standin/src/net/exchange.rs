@@ -1,6 +1,7 @@
 //! One request's way from the socket to the server and back.
 
 use std::{
+    error::Error,
     io,
     sync::{Arc, Mutex, MutexGuard},
     time::Duration,
@@ -13,7 +14,7 @@ use http::{
     header::{CONTENT_TYPE, LOCATION, TRANSFER_ENCODING},
 };
 use http_body_util::BodyExt;
-use hyper::body::Incoming;
+use hyper::body::Body;
 
 use super::{
     Fault, Injected,
@@ -45,7 +46,10 @@ impl Exchange {
     }
 
     /// An error closes the connection with no reply.
-    pub async fn serve(self: Arc<Self>, request: Request<Incoming>) -> io::Result<Sent> {
+    pub async fn serve(
+        self: Arc<Self>,
+        request: Request<impl Body<Data = Bytes, Error: Error + Send + Sync + 'static>>,
+    ) -> io::Result<Sent> {
         let (mut head, body) = request.into_parts();
         let pieces = body.into_data_stream().try_collect::<Vec<Bytes>>().await;
         let pieces = pieces.map_err(io::Error::other)?;

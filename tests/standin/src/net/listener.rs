@@ -9,7 +9,11 @@ use std::{
     time::Duration,
 };
 
-use hyper::{server::conn::http1, service::service_fn};
+use bytes::Bytes;
+use futures_util::{StreamExt, stream::BoxStream};
+use http::{Request, Response};
+use http_body_util::{BodyExt, Full};
+use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     net::{TcpListener, TcpSocket, TcpStream},
@@ -110,6 +114,19 @@ impl Listener {
         }
     }
 
+    /// Takes a request that has come by no socket, so that a test can run on Tokio's paused clock.
+    /// It meets the same faults. A cut refuses new requests, but leaves a begun reply alone.
+    pub async fn deliver(
+        &self,
+        request: Request<Bytes>,
+    ) -> io::Result<Response<BoxStream<'static, io::Result<Bytes>>>> {
+        if self.is_cut() {
+            return Err(io::ErrorKind::ConnectionRefused.into());
+        }
+        let sent = self.exchange.clone().serve(request.map(Full::new)).await?;
+        Ok(sent.map(|body| body.into_data_stream().boxed()))
+    }
+
     pub fn is_cut(&self) -> bool {
         matches!(*lock(&self.port), Port::Cut(_))
     }
@@ -186,7 +203,7 @@ fn accept(port: Arc<Mutex<Port>>, exchange: Arc<Exchange>) -> impl Future<Output
 
 async fn converse(stream: TcpStream, exchange: Arc<Exchange>) {
     let _ = stream.set_nodelay(true);
-    let service = service_fn(|request| exchange.clone().serve(request));
+    let service = service_fn(|request: Request<Incoming>| exchange.clone().serve(request));
     // Broken connections are the stand-in's purpose, not its failure.
     let _ = http1::Builder::new()
         .timer(TokioTimer::new())
