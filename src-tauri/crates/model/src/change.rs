@@ -15,6 +15,10 @@ use crate::{
     merge::merge,
 };
 
+/// Marks a record that came from a file, until the server has it: a key in a task's `extra`, or in a
+/// project's metadata. It is never sent.
+pub const IMPORTED: &str = "clawtray_imported";
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     /// Its place in the order of entry. Kept in a column of its own.
@@ -140,10 +144,20 @@ impl Change {
 
     /// What the change means for a record that exists. A create whose id is taken becomes an edit:
     /// of what its own earlier request left out or, if another device made the record, of all it fills in.
+    /// An imported copy that nobody has edited gives way instead: the file may be of any age.
     pub fn as_update(&self) -> Update {
         match &self.action {
             Action::Update(update) => update.clone(),
             Action::Create(record) => {
+                let mut record = record.clone();
+                let mark = match &mut record {
+                    Record::Task(task) => task.extra.remove(IMPORTED),
+                    Record::Project(project) => project.metadata.remove(IMPORTED),
+                    Record::View(_) => None,
+                };
+                if mark.is_some() && self.sent.is_none() && self.edits == 1 {
+                    return Update::default();
+                }
                 let stored = self.sent.clone().unwrap_or_else(|| record.blank().fields());
                 let mut wanted = record.fields();
                 wanted.retain(|name, _| !is_fixed(name));

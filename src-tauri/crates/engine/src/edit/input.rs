@@ -19,7 +19,7 @@ const READ_ONLY: [&str; 8] = [
 
 impl Work<'_> {
     /// `input` as stored fields of `task`.
-    pub(super) fn stored_fields(&self, task: &Task, input: &Fields) -> Result<Fields> {
+    pub(crate) fn stored_fields(&self, task: &Task, input: &Fields) -> Result<Fields> {
         let mut fields = Fields::new();
         // `category` builds on `labels` and `metadata.KEY` on `metadata`; `status` overrules `completed`.
         let mut input: Vec<_> = input.iter().collect();

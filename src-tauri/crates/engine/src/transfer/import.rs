@@ -2,12 +2,18 @@
 
 use std::{fmt, path::Path};
 
-use clawtray_model::{Fields, task_object::normalise};
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::report;
-use crate::{Engine, Error, Progress, Result};
+use super::{
+    dates::Dates,
+    read::{Contents, text_of},
+};
+use crate::{Engine, Error, Progress, Result, sync::date_line};
+
+/// An error names this many bad rows, and counts the rest.
+const MAX_NAMED: usize = 10;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
@@ -31,6 +37,8 @@ pub struct ImportReport {
     pub updated: u32,
     pub unchanged: u32,
     pub skipped: Vec<BadRow>,
+    /// What was left out of rows that were imported: unknown columns, and links that can't be made.
+    pub warnings: Vec<BadRow>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -47,31 +55,42 @@ impl fmt::Display for BadRow {
 }
 
 impl Engine {
-    /// One transaction, and one step of undo.
+    /// Imports a JSON or CSV file, in one transaction and as one step of undo.
     pub fn import(
         &self,
         path: &Path,
-        _options: &ImportOptions,
+        options: &ImportOptions,
         mut progress: impl FnMut(Progress),
     ) -> Result<ImportReport> {
-        let rows: Vec<Fields> = serde_json::from_str(&std::fs::read_to_string(path)?)
-            .map_err(|error| Error::Refused(format!("The file is not a list of tasks: {error}.")))?;
+        let (text, side) = (text_of(path)?, self.read(date_line)?);
+        let zone = self.options.time_zone.clone().unwrap_or_else(TimeZone::system);
+        let contents =
+            Contents::of(&text, options.date_order, |order| Dates::new(order, side, zone.clone()))?;
+        let check = |bad: &[BadRow]| if options.skip_bad_rows { Ok(()) } else { refuse_any(bad) };
+        check(&contents.bad)?;
+
+        let mut report =
+            ImportReport { warnings: Vec::from_iter(contents.unread_warning()), ..ImportReport::default() };
+        let Contents { rows, projects, bad, .. } = contents;
+        report.skipped = bad;
+        drop(text);
         self.edit(|work| {
-            let (mut outcome, total) = (ImportReport::default(), rows.len());
-            for (n, row) in rows.into_iter().enumerate() {
-                let mut task = normalise(row, |text| clawtray_remote::read_date(text, None))
-                    .ok_or_else(|| Error::BadRows(format!("Task {} has no title.", n + 1)))?;
-                if work.tx.visible(task.id)?.is_some() {
-                    outcome.unchanged += 1;
-                } else {
-                    task.id = if task.id.is_nil() { self.new_id() } else { task.id };
-                    task.project_id = work.inbox()?;
-                    work.create(task.into())?;
-                    outcome.added += 1;
-                }
-                report(&mut progress, n + 1, total);
-            }
-            Ok(outcome)
-        })
+            work.import(rows, &projects, &mut report, &mut progress)?;
+            report.skipped.sort_by_key(|row| row.line);
+            report.warnings.sort_by_key(|row| row.line);
+            check(&report.skipped)
+        })?;
+        Ok(report)
     }
+}
+
+fn refuse_any(bad: &[BadRow]) -> Result<()> {
+    let mut lines = match bad.len() {
+        0 => return Ok(()),
+        1 => vec!["Nothing was imported, because 1 row is bad.".to_owned()],
+        count => vec![format!("Nothing was imported, because {count} rows are bad.")],
+    };
+    lines.extend(bad.iter().take(MAX_NAMED).map(BadRow::to_string));
+    lines.extend((bad.len() > MAX_NAMED).then(|| format!("And {} more.", bad.len() - MAX_NAMED)));
+    Err(Error::BadRows(lines.join("\n")))
 }

@@ -1,7 +1,19 @@
 //! Import and export.
+//!
+//! An import reads the whole file first (`read`), and only then opens its one transaction (`write`).
 
+mod cell;
+mod columns;
+mod dates;
 mod export;
 mod import;
+mod json;
+mod links;
+mod projects;
+mod read;
+mod row;
+mod table;
+mod write;
 
 pub use export::ExportFormat;
 pub use import::{BadRow, DateOrder, ImportOptions, ImportReport};
@@ -15,5 +27,13 @@ const REPORT_EVERY: usize = 500;
 fn report(progress: &mut impl FnMut(Progress), done: usize, total: usize) {
     if done.is_multiple_of(REPORT_EVERY) || done == total {
         progress(Progress { done: done as u64, total: total as u64 });
+    }
+}
+
+/// The start of `text`, in quotes, for a message.
+fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("“{}…”", &text[..end]),
+        None => format!("“{text}”"),
     }
 }
