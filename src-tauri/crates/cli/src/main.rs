@@ -1,1 +1,77 @@
-fn main() {}
+//! `clawtray-cli`: the engine, from a terminal or a script.
+
+mod args;
+mod config;
+mod output;
+mod projects;
+mod review;
+mod server;
+mod tasks;
+
+use std::{io::ErrorKind, process::ExitCode};
+
+use clap::Parser;
+use clawtray_engine::{Engine, Error, ErrorCode, Options, Result, model::fields::one};
+
+use crate::{
+    args::{Args, Command},
+    output::{Output, plain},
+};
+
+fn main() -> ExitCode {
+    let Args { json, command } = Args::parse();
+    let output = Output { json };
+    match run(command, output) {
+        Ok(status) => status,
+        // The reader has seen enough, as `head` does.
+        Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&error);
+            if json {
+                println!("{}", serde_json::json!({"error": error.to_string(), "code": error.code()}));
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command, out: Output) -> Result<ExitCode> {
+    let engine = &Engine::open(Options::from_env()?)?;
+    match command {
+        Command::Connect(args) => server::connect(engine, out, args),
+        Command::Sync { full } => return server::sync(engine, out, full),
+        Command::Status => server::status(out, &engine.status()?),
+        Command::Add { title, fields } => tasks::add(engine, out, &title, &fields),
+        Command::Edit(edit) => tasks::edit(engine, out, &edit),
+        Command::Replace(edit) => tasks::replace(engine, out, &edit),
+        Command::Done { id } => tasks::set(engine, out, &id, one("completed", true), "Completed"),
+        Command::Reopen { id } => tasks::set(engine, out, &id, one("completed", false), "Reopened"),
+        Command::Archive { id } => tasks::set(engine, out, &id, one("shelf", "archived"), "Archived"),
+        Command::Restore { id } => tasks::set(engine, out, &id, one("shelf", "active"), "Restored"),
+        Command::Delete { id } => tasks::set(engine, out, &id, one("shelf", "deleted"), "Deleted"),
+        Command::Undo => tasks::reverted(out, engine.undo()?, "undo", "Undone"),
+        Command::Redo => tasks::reverted(out, engine.redo()?, "redo", "Redone"),
+        Command::Show { id } => tasks::show(engine, out, &id),
+        Command::List { search, limit, all } => {
+            tasks::list(engine, out, &search.unwrap_or_default(), all, limit)
+        }
+        Command::Projects { action } => projects::run(engine, out, action),
+        Command::Queue { action } => review::queue(engine, out, action),
+        Command::Conflicts { action } => review::conflicts(engine, out, action),
+        Command::Config { key, value } => config::run(engine, out, key, value),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Says what went wrong, with the command or option that gets past it.
+fn complain(error: &Error) {
+    let advice = match error.code() {
+        Some(ErrorCode::NeedsCopy) => "\nUse `replace` in place of `edit` to do that.",
+        Some(ErrorCode::NeedsToken) => "\nGive it with `connect URL --token-stdin`, or set CLAWTRAY_TOKEN.",
+        Some(ErrorCode::OtherServer) => {
+            "\nIf it is the same server, use `connect URL --same-server`. To move to it, use `connect URL --switch`."
+        }
+        _ => "",
+    };
+    eprintln!("clawtray-cli: {}{advice}", plain(&error.to_string()));
+}

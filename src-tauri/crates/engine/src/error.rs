@@ -10,6 +10,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Store(#[from] clawtray_store::Error),
+    #[error("A file could not be read or written: {0}.")]
+    Io(#[from] std::io::Error),
     #[error(transparent)]
     Invalid(#[from] Invalid),
     #[error(transparent)]
@@ -58,12 +60,6 @@ impl Error {
             Self::AmbiguousDates(_) => Some(ErrorCode::AmbiguousDates),
             _ => None,
         }
-    }
-}
-
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        Self::Store(error.into())
     }
 }
 
