@@ -1,5 +1,7 @@
 //! Reads `Fix login fri !high @ops-agent #backend every week` as a title and the fields that it sets.
 
+#[cfg(test)]
+mod tests;
 mod when;
 
 use jiff::civil::Date;
