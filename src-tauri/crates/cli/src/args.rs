@@ -3,6 +3,8 @@
 use clap::{Parser, Subcommand, ValueEnum};
 use clawtray_engine::model::Side;
 
+use crate::transfer::{Format, Import};
+
 const AFTER_HELP: &str = "\
 Only `connect` and `sync` use the network. Every other command works offline, and queues its change.
 An ID may be any unique beginning of one.
@@ -109,6 +111,13 @@ pub enum Command {
     Conflicts {
         #[command(subcommand)]
         action: Option<ConflictAction>,
+    },
+    /// Import tasks from a JSON or CSV file, all or nothing. `undo` takes it back
+    Import(Import),
+    /// Write every task to standard output, archived and deleted ones too
+    Export {
+        #[arg(long, default_value = "json")]
+        format: Format,
     },
     /// Show the settings, or show or change one
     #[command(

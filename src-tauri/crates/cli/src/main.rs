@@ -7,6 +7,7 @@ mod projects;
 mod review;
 mod server;
 mod tasks;
+mod transfer;
 
 use std::{io::ErrorKind, process::ExitCode};
 
@@ -58,6 +59,8 @@ fn run(command: Command, out: Output) -> Result<ExitCode> {
         Command::Projects { action } => projects::run(engine, out, action),
         Command::Queue { action } => review::queue(engine, out, action),
         Command::Conflicts { action } => review::conflicts(engine, out, action),
+        Command::Import(args) => transfer::import(engine, out, args),
+        Command::Export { format } => transfer::export(engine, out, format),
         Command::Config { key, value } => config::run(engine, out, key, value),
     }?;
     Ok(ExitCode::SUCCESS)
@@ -71,6 +74,8 @@ fn complain(error: &Error) {
         Some(ErrorCode::OtherServer) => {
             "\nIf it is the same server, use `connect URL --same-server`. To move to it, use `connect URL --switch`."
         }
+        Some(ErrorCode::BadRows) => "\nMend the file, or import the other rows with `--skip-bad-rows`.",
+        Some(ErrorCode::AmbiguousDates) => "\nUse `--date-order dmy` or `--date-order mdy`.",
         _ => "",
     };
     eprintln!("clawtray-cli: {}{advice}", plain(&error.to_string()));
