@@ -61,6 +61,11 @@ impl Engine {
         &self.options.data_dir
     }
 
+    /// While this holds, nothing under the data folder may store readable task text.
+    pub fn is_encrypted(&self) -> bool {
+        self.data_dir().join("keys.json").exists()
+    }
+
     /// [`Event::Sync`] comes from any use of this engine. The other events need [`Engine::run`].
     pub fn subscribe(&self) -> broadcast::Receiver<Event> {
         self.events.subscribe()
