@@ -68,16 +68,22 @@ type Builder<'a> = WebviewWindowBuilder<'a, Wry, AppHandle>;
 
 fn open(app: &AppHandle, label: &'static str, page: &'static str, shape: fn(Builder) -> Builder) {
     showings(label).fetch_add(1, Ordering::Relaxed);
-    let opened = match app.get_webview_window(label) {
-        Some(window) => {
-            bridge::emit_to(app, label, &ShellEvent::Shown);
-            window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus())
+    // Callers are event handlers, which deadlock if they wait for the main thread to build a window.
+    let app = app.clone();
+    thread::spawn(move || {
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let _turn = ONE_AT_A_TIME.lock();
+        let opened = match app.get_webview_window(label) {
+            Some(window) => {
+                bridge::emit_to(&app, label, &ShellEvent::Shown);
+                window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus())
+            }
+            None => shape(own_window(&app, label, page)).build().map(drop),
+        };
+        if let Err(error) = opened {
+            tracing::error!("the window could not be opened: {error}");
         }
-        None => shape(own_window(app, label, page)).build().map(drop),
-    };
-    if let Err(error) = opened {
-        tracing::error!("the window could not be opened: {error}");
-    }
+    });
 }
 
 fn own_window<'a>(app: &'a AppHandle, label: &str, page: &str) -> Builder<'a> {

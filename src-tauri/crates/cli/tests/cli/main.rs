@@ -1,0 +1,5 @@
+//! The real `clawtray-cli`, run as scripts run it.
+
+mod commands;
+mod processes;
+mod support;
