@@ -124,7 +124,7 @@ impl Update {
             return None;
         }
         let (mut before, mut after) = (next.before.clone(), self.after.clone());
-        before.extend(self.before.clone());
+        before.extend(pick(&self.before, &self.after));
         after.extend(next.after.clone());
         Some(Self { before, after })
     }
@@ -225,6 +225,13 @@ mod tests {
     #[test]
     fn an_edit_that_started_from_another_value_does_not_fold() {
         assert_eq!(update(TITLE, "a", "b").fold(&update(TITLE, "x", "c")), None);
+    }
+
+    #[test]
+    fn a_field_that_is_already_confirmed_does_not_change_what_the_next_edit_saw() {
+        let mut confirmed = update(TITLE, "a", "b");
+        confirmed.strike(&one(TITLE, "b"));
+        assert_eq!(confirmed.fold(&update(TITLE, "a", "c")), Some(update(TITLE, "a", "c")));
     }
 
     #[test]

@@ -51,9 +51,18 @@ pub struct Project {
     pub description: String,
     pub metadata: Fields,
     pub shelf: Shelf,
+    /// The id that it had when it was first made in Clawtray, if the server says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub made_as: Option<Id>,
 }
 
 impl Project {
+    /// What its create is known by. It stays the same if the project has to be made again.
+    pub fn first_id(&self) -> Id {
+        self.made_as.unwrap_or(self.id)
+    }
+
     pub fn parent(&self) -> Option<Id> {
         read(&self.metadata, PARENT_PROJECT)
     }
@@ -240,6 +249,13 @@ impl Record {
     /// When the server last changed it. Only tasks say.
     pub fn updated_at(&self) -> Option<Timestamp> {
         self.as_task()?.updated_at
+    }
+
+    /// As `updated_at`, unless it has not changed since it was made. The server stamps a create by
+    /// another clock than an update, so only these times can be put in order.
+    pub fn revised_at(&self) -> Option<Timestamp> {
+        let task = self.as_task()?;
+        task.updated_at.filter(|updated| *updated != task.created_at)
     }
 
     /// Sets the times that the server will set once `changed` reaches it.

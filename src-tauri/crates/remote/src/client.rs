@@ -160,7 +160,7 @@ impl Reply {
         let mut bytes = Vec::new();
         while let Some(chunk) = self.chunk().await? {
             if bytes.len() + chunk.len() > MAX_REPLY {
-                return Err(Failure::Failed(format!(
+                return Err(Failure::Unreadable(format!(
                     "The server's reply is larger than {} MiB.",
                     MAX_REPLY >> 20
                 )));

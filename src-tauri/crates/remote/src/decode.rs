@@ -38,18 +38,20 @@ pub(crate) fn record(kind: Kind, row: Value, dates: Option<DateLine>) -> Option<
                 normalise(row, |text| read_date(text, dates)).filter(|task| !task.project_id.is_nil())?;
             Listed { record: task.into(), made_as: None }
         }
-        Kind::Project => Listed {
-            made_as: text(&row, "qmd_project_namespace")
+        Kind::Project => {
+            let made_as = text(&row, "qmd_project_namespace")
                 .strip_prefix(NAMESPACE_PREFIX)
-                .and_then(|id| id.parse().ok()),
-            record: Record::Project(Project {
+                .and_then(|id| id.parse().ok());
+            let record = Record::Project(Project {
                 id,
                 name: read(&row, NAME)?,
                 description: text(&row, DESCRIPTION),
                 shelf: if text(&row, STATUS) == "archived" { Shelf::Archived } else { Shelf::Active },
                 metadata: object(row.remove(METADATA)),
-            }),
-        },
+                made_as,
+            });
+            Listed { record, made_as }
+        }
         Kind::View => {
             let mut filters = object(row.remove(FILTERS));
             Listed {

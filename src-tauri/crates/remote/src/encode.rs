@@ -48,7 +48,7 @@ pub(crate) fn create(record: &Record) -> Value {
         Record::Project(project) => json!({
             NAME: project.name,
             METADATA: project.metadata,
-            "qmd_project_namespace": format!("{NAMESPACE_PREFIX}{}", project.id),
+            "qmd_project_namespace": format!("{NAMESPACE_PREFIX}{}", project.first_id()),
         }),
         Record::View(view) => json!({
             PROJECT: view.project_id,

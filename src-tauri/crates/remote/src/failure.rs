@@ -23,6 +23,9 @@ pub enum Failure {
     /// As `Failed`, but with no answer from the server, which may yet carry the request out.
     #[error("{0}")]
     Unanswered(String),
+    /// As `Failed`, where the answer is too large or is not the record that was asked for.
+    #[error("{0}")]
+    Unreadable(String),
     /// Sending it again would not help.
     #[error("{0}")]
     Refused(String),
@@ -111,7 +114,7 @@ impl Failure {
             Self::Unavailable(outage) => {
                 matches!(outage.cause, Cause::Interrupted | Cause::Database | Cause::NotOpenClaw)
             }
-            Self::Failed(_) | Self::Unanswered(_) => true,
+            Self::Failed(_) | Self::Unanswered(_) | Self::Unreadable(_) => true,
             Self::Refused(_) | Self::NotFound(_) | Self::Conflict(_) => false,
         }
     }

@@ -96,10 +96,16 @@ impl Remote {
         Ok(rows.into_iter().filter_map(|row| self.decode(kind, row)).collect())
     }
 
-    /// Each of these records, or `None` where a healthy server has no such thing.
-    pub async fn fetch_all(&self, kind: Kind, ids: &[Id]) -> Result<Vec<Option<Listed>>, Failure> {
-        let fetches = stream::iter(ids.iter().copied()).map(|id| self.fetch(kind, id));
-        let found = fetches.buffered(READS_AT_ONCE).try_collect().await?;
+    /// Each of these records, or `None` where a healthy server has no such thing. One that cannot be
+    /// read is left out, as it is from a list.
+    pub async fn fetch_all(&self, kind: Kind, ids: &[Id]) -> Result<Vec<(Id, Option<Listed>)>, Failure> {
+        let fetches = stream::iter(ids.iter().copied()).map(|id| async move {
+            match self.fetch(kind, id).await {
+                Err(Failure::Unreadable(_)) => Ok(Vec::new()),
+                found => found.map(|found| vec![(id, found)]),
+            }
+        });
+        let found = fetches.buffered(READS_AT_ONCE).try_concat().await?;
         if !ids.is_empty() {
             self.probe().await?;
         }
@@ -118,14 +124,16 @@ impl Remote {
 
     /// The server's copy of a record made here, if its create has arrived.
     pub async fn find_created(&self, made: &Record) -> Result<Option<Record>, Failure> {
-        let listed = match made {
+        let (listed, id) = match made {
             Record::Task(task) => {
-                return Ok(self.fetch_all(Kind::Task, &[task.id]).await?.pop().flatten().map(|it| it.record));
+                let found = self.fetch(Kind::Task, task.id).await?;
+                self.probe().await?;
+                return Ok(found.map(|it| it.record));
             }
-            Record::Project(_) => self.projects().await?,
-            Record::View(view) => self.views(&[view.project_id]).await?,
+            Record::Project(project) => (self.projects().await?, project.first_id()),
+            Record::View(view) => (self.views(&[view.project_id]).await?, view.id),
         };
-        Ok(listed.into_iter().find(|it| it.made_as == Some(made.id())).map(|it| it.record))
+        Ok(listed.into_iter().find(|it| it.made_as == Some(id)).map(|it| it.record))
     }
 
     async fn fetch(&self, kind: Kind, id: Id) -> Result<Option<Listed>, Failure> {
@@ -144,6 +152,6 @@ impl Remote {
     /// `row` as the record that was asked about. Any other answer confirms nothing.
     pub(crate) fn expect(&self, kind: Kind, id: Option<Id>, row: Value) -> Result<Listed, Failure> {
         let listed = self.decode(kind, row).filter(|listed| id.is_none_or(|id| listed.record.id() == id));
-        listed.ok_or_else(|| Failure::Failed(format!("The server's reply is not the {}.", kind.noun())))
+        listed.ok_or_else(|| Failure::Unreadable(format!("The server's reply is not the {}.", kind.noun())))
     }
 }

@@ -3,17 +3,22 @@
 
 use crate::client::MAX_REPLY;
 
+/// A row over [`MAX_REPLY`] is skipped. One that goes on past this is not going to end.
+const MAX_SKIPPED: usize = 4 * MAX_REPLY;
+
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 pub(crate) enum BadList {
     #[error("it is not a list")]
     NotAList,
-    #[error("one of its rows is larger than {} MiB", MAX_REPLY >> 20)]
+    #[error("one of its rows is larger than {} MiB", MAX_SKIPPED >> 20)]
     RowTooLarge,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Rows {
     row: Vec<u8>,
+    /// How long the row is so far, whether or not it is being kept.
+    length: usize,
     /// 0 outside the array, 1 between its rows.
     depth: usize,
     in_string: bool,
@@ -40,12 +45,12 @@ impl Rows {
                 (0, b'[') => (self.depth, start, self.row) = (1, at + 1, Vec::new()),
                 (0, _) if !byte.is_ascii_whitespace() => return Err(BadList::NotAList),
                 (1, b',' | b']') => {
-                    self.row.extend_from_slice(&chunk[start..at]);
+                    self.keep(&chunk[start..at])?;
                     if !self.row.trim_ascii().is_empty() || byte == b',' {
                         found(&self.row);
                     }
                     self.row.clear();
-                    start = at + 1;
+                    (start, self.length) = (at + 1, 0);
                     if byte == b']' {
                         self.ended = true;
                         return Ok(());
@@ -57,8 +62,17 @@ impl Rows {
                 _ => {}
             }
         }
-        self.row.extend_from_slice(&chunk[start..]);
-        if self.row.len() > MAX_REPLY { Err(BadList::RowTooLarge) } else { Ok(()) }
+        self.keep(&chunk[start..])
+    }
+
+    fn keep(&mut self, part: &[u8]) -> Result<(), BadList> {
+        self.length += part.len();
+        if self.length > MAX_REPLY {
+            self.row.clear();
+        } else {
+            self.row.extend_from_slice(part);
+        }
+        if self.length > MAX_SKIPPED { Err(BadList::RowTooLarge) } else { Ok(()) }
     }
 }
 

@@ -41,7 +41,7 @@ pub(crate) async fn is_same_server(remote: &Remote, listed: &[Listed], known: &[
         return Ok(true);
     }
     let hidden = remote.fetch_all(Kind::Project, &known[..known.len().min(PROJECTS_TO_TRY)]).await?;
-    Ok(hidden.iter().any(Option::is_some))
+    Ok(hidden.iter().any(|(_, found)| found.is_some()))
 }
 
 impl Engine {

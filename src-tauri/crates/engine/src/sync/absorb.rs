@@ -26,9 +26,7 @@ impl Work<'_> {
         self.tx.set_base(id, Some(new.clone()))?;
         self.catch_stray(&old, &new, answered)?;
 
-        // A create is stamped by another clock than an update, so the first update may seem to precede it.
-        let was_updated = old.as_task().is_some_and(|task| task.updated_at != Some(task.created_at));
-        if was_updated && new.updated_at() < old.updated_at() && answered.is_empty() {
+        if new.revised_at() < old.revised_at() && answered.is_empty() {
             let mut lost = Update::between(&new.fields(), &old.fields());
             lost.after.retain(|field, _| !is_fixed(field));
             if !lost.after.is_empty() {
@@ -75,11 +73,16 @@ impl Work<'_> {
     /// in view, as a create that waits for the user's word.
     pub(super) fn vanish(&mut self, id: Id) -> Result<()> {
         let (Some(base), Some(shown)) = (self.tx.base(id)?, self.tx.visible(id)?) else { return Ok(()) };
+        if let Some(mut landed) = self.tx.create_of(id)? {
+            self.create_has_landed(&mut landed)?;
+        }
         let queued = self.tx.changes_of(id)?;
         // Deleting a view leaves no tombstone, so this is how we learn that someone did.
-        if shown.shelf() == Shelf::Deleted || (base.kind() == Kind::View && queued.is_empty()) {
+        let was_meant_to_go = shown.shelf() == Shelf::Deleted || base.kind() == Kind::View;
+        let holds_no_work = |update: &Update| update.deletes() || update.only_detaches();
+        if was_meant_to_go && queued.iter().all(|change| change.update().is_some_and(holds_no_work)) {
             queued.iter().try_for_each(|change| self.finish(change))?;
-        } else if !queued.iter().any(|change| change.is_create()) {
+        } else {
             let create = self.enqueue(&base, Action::Create(base.clone()), ChangeState::Conflict)?;
             let filled =
                 Update { before: base.fields(), after: changed(&base.blank().fields(), &shown.fields()) };

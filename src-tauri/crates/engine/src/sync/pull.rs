@@ -63,7 +63,7 @@ impl Round<'_> {
                 after = self.pull_tasks(None, true).await?;
             }
         }
-        if is_full || self.urge != Urge::Routine {
+        if is_full || self.urge != Urge::Routine || !self.can_pull_changes {
             self.check_unlisted_projects(&listed).await?;
         }
         let pulls_views =
@@ -120,9 +120,9 @@ impl Round<'_> {
         for ids in ids.chunks(500) {
             let found = self.remote.fetch_all(kind, ids).await?;
             self.engine.write(|work| {
-                ids.iter().zip(found).try_for_each(|(id, found)| match found {
+                found.into_iter().try_for_each(|(id, found)| match found {
                     Some(listed) => work.absorb_listed(listed),
-                    None => work.vanish(*id),
+                    None => work.vanish(id),
                 })
             })?;
         }

@@ -3,10 +3,13 @@
 //! Each turn of the loop is one transaction, which settles the replies that have come and marks the
 //! next requests as sent, so that many changes share each write to the disk.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::{BTreeMap, HashSet},
+    time::Duration,
+};
 
 use clawtray_model::{
-    Change, ChangeState, Id, Kind, Record, Timestamp, backoff,
+    Change, ChangeState, Fields, Id, Kind, Record, Timestamp, backoff,
     order::{Ahead, Footprint, Held},
 };
 use clawtray_remote::{Outage, Remote};
@@ -60,6 +63,8 @@ struct Replay {
     contested: HashSet<i64>,
     /// Records written or read since the pull in flight began, which it must not roll back.
     touched: HashSet<Id>,
+    /// What pulls showed of those, to be taken in once it is known to be newer than their replies.
+    put_off: BTreeMap<Id, Record>,
 }
 
 struct Freshened {
@@ -100,6 +105,7 @@ impl Round<'_> {
             });
             let requests = self.engine.write(|work| {
                 replies.drain(..).try_for_each(|reply| pass.settle(work, replay, reply))?;
+                pass.catch_up(work, replay)?;
                 work.tx.amend(|state: &mut SyncState| {
                     if state.dates_read_as != remote.date_line() {
                         state.date_line = remote.date_line();
@@ -131,8 +137,7 @@ impl Round<'_> {
                 () = sleep_until(next_pull), if pulling.is_none() => {
                     next_pull = Instant::now() + PULL_EVERY;
                     if let Some(since) = self.pulled.1.filter(|_| self.can_pull_changes && pass.outage.is_none()) {
-                        let flying = pass.window.iter().filter(|entry| entry.is_in_flight);
-                        replay.touched = flying.map(|entry| entry.footprint.subject).collect();
+                        replay.touched = pass.in_flight();
                         pulling = Some(freshen(remote, since).boxed());
                     }
                 }
@@ -148,8 +153,9 @@ impl Round<'_> {
         }
     }
 
-    fn take_in(&mut self, mut freshened: Freshened, replay: &Replay) -> Result<()> {
-        freshened.tasks.retain(|task| !replay.touched.contains(&task.id()));
+    fn take_in(&mut self, mut freshened: Freshened, replay: &mut Replay) -> Result<()> {
+        let touched = freshened.tasks.extract_if(.., |task| replay.touched.contains(&task.id()));
+        replay.put_off.extend(touched.map(|task| (task.id(), task)));
         let mut arrivals = Vec::new();
         self.received += self.engine.write(|work| work.absorb_tasks(freshened.tasks, Some(&mut arrivals)))?;
         self.pulled = freshened.began;
@@ -242,6 +248,21 @@ impl Pass {
             self.window.push(Entry::new(work, change)?);
         }
         Ok(!changes.is_empty())
+    }
+
+    fn in_flight(&self) -> HashSet<Id> {
+        self.window.iter().filter(|entry| entry.is_in_flight).map(|entry| entry.footprint.subject).collect()
+    }
+
+    /// Takes in the copies that were put off, so that the next change to each is merged with it.
+    fn catch_up(&self, work: &mut Work, replay: &mut Replay) -> Result<()> {
+        let in_flight = self.in_flight();
+        for (id, task) in replay.put_off.extract_if(.., |id, _| !in_flight.contains(id)) {
+            if work.tx.base(id)?.is_some_and(|base| base.revised_at() < task.revised_at()) {
+                work.absorb(task, &Fields::new())?;
+            }
+        }
+        Ok(())
     }
 
     fn settle(&mut self, work: &mut Work, replay: &mut Replay, reply: Reply) -> Result<()> {

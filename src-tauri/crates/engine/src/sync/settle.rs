@@ -124,6 +124,8 @@ impl Work<'_> {
             return self.absorb(found, &Fields::new()).map(|_| true);
         }
         self.absorb(found.clone(), &Fields::new())?;
+        // A late request that this copy revealed may have altered the change.
+        *change = self.tx.change(change.seq)?.unwrap_or(change.clone());
         let sent = change.sent.take().unwrap_or_default();
         let landed = changed(&changed(&found.fields(), &sent), &sent);
         strike(change, &landed, &found);

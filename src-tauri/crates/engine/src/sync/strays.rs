@@ -4,7 +4,7 @@
 use clawtray_model::{
     Action, Change, ChangeState, Conflict, Fields, Id, Reason, Record, Side, Timestamp, Update,
     conflict::clashes_of,
-    fields::{holds, pick},
+    fields::{changed, holds, pick},
 };
 use clawtray_store::Document;
 use jiff::SignedDuration;
@@ -64,25 +64,41 @@ impl Work<'_> {
         let Some(place) = strays.iter().position(landed) else { return Ok(()) };
         let stray = self.tx.amend(|Strays(strays)| strays.remove(place))?;
 
-        // While the change that sent it is still queued, its landing is simply that change arriving.
-        let queued = self.tx.changes_of(new.id())?;
-        let is_awaited = |change: &Change| {
-            change.sent.as_ref() == Some(&stray.values)
-                || change.update().is_some_and(|update| stray.is_in(&update.after))
-        };
-        if queued.iter().any(is_awaited) {
+        // What it overwrote goes back, except in a field that a queued change is going to write.
+        let mut repair = Update::between(&has, &pick(&had, &stray.values));
+        for change in self.tx.changes_of(new.id())? {
+            let Some(update) = change.update() else { continue };
+            let overwritten = pick(&repair.after, &update.after);
+            repair.after.retain(|field, _| !overwritten.contains_key(field));
+            if !overwritten.is_empty() {
+                self.write_on_from_stray(change, &overwritten, new)?;
+            }
+        }
+        if repair.after.is_empty() {
             return Ok(());
         }
-        let lost = Update::between(&has, &pick(&had, &stray.values));
-        let clashes = clashes_of(&lost, new, Some(Side::Yours));
-        // A queued edit of the same field is newer still, and will meet the stray's value by itself.
-        let mut repair = lost;
-        repair.after.retain(|field, _| {
-            !queued.iter().filter_map(Change::update).any(|update| update.after.contains_key(field))
-        });
-        if !repair.after.is_empty() {
-            self.enqueue(new, Action::Update(repair), ChangeState::Waiting)?;
-        }
+        let clashes = clashes_of(&repair, new, Some(Side::Yours));
+        self.enqueue(new, Action::Update(repair), ChangeState::Waiting)?;
         self.raise(Conflict::new(new, Reason::LateWrite, clashes, self.now), None)
+    }
+
+    /// `change` was going to replace `overwritten`, and a stray has got there first.
+    fn write_on_from_stray(&mut self, mut change: Change, overwritten: &Fields, new: &Record) -> Result<()> {
+        let Action::Update(update) = &mut change.action else { return Ok(()) };
+        let (has, unmet) = (new.fields(), changed(&update.before, overwritten));
+        let landed = Update { before: update.before.clone(), after: pick(&has, &unmet) };
+        update.before.extend(pick(&has, &changed(&unmet, overwritten)));
+        // Values that the change had not been merged with yet have lost to it, and are kept as losers are.
+        if !unmet.is_empty() {
+            for asked in self.tx.conflicts_of(new.id())? {
+                if asked.holds == Some(change.seq) && asked.reason == Reason::BothEdited {
+                    self.tx.remove_conflict(&asked)?;
+                    change.state = ChangeState::Waiting;
+                }
+            }
+            let clashes = clashes_of(&landed, &new.with(&unmet)?, Some(Side::Yours));
+            self.raise(Conflict::new(new, Reason::BothEdited, clashes, self.now), Some(&change))?;
+        }
+        Ok(self.tx.save_change(&change)?)
     }
 }
