@@ -3,8 +3,8 @@
 use std::{ops::Deref, sync::Arc};
 
 use clawtray_engine::{
-    Engine, Options, SyncStatus, TaskEdit, Urge,
-    model::{Fields, Id, Timestamp, fields::json},
+    ConflictItem, Engine, Options, ProjectEdit, QueueItem, SyncStatus, TaskEdit, Urge, ViewEdit, ViewState,
+    model::{Fields, Id, Side, Timestamp, fields::json},
 };
 use jiff::{SignedDuration, tz::TimeZone};
 use parking_lot::Mutex;
@@ -43,6 +43,11 @@ impl Clock {
 #[track_caller]
 pub fn fields(object: Value) -> Fields {
     serde_json::from_value(object).unwrap()
+}
+
+#[track_caller]
+pub fn id_of(row: &Value) -> Id {
+    row["id"].as_str().unwrap().parse().unwrap()
 }
 
 pub struct Device {
@@ -100,6 +105,36 @@ impl Device {
     #[track_caller]
     pub fn choose(&self, settings: Value) {
         self.change_settings(&fields(settings)).unwrap();
+    }
+
+    /// The only conflict that there is.
+    #[track_caller]
+    pub fn conflict(&self) -> ConflictItem {
+        let [conflict] = self.conflicts(9).unwrap().try_into().unwrap();
+        conflict
+    }
+
+    /// The only change in the queue.
+    #[track_caller]
+    pub fn queued(&self) -> QueueItem {
+        let [item] = self.queue(9).unwrap().try_into().unwrap();
+        item
+    }
+
+    #[track_caller]
+    pub fn keep(&self, side: Side) {
+        self.resolve_conflict(self.conflict().id, &side.into()).unwrap();
+    }
+
+    #[track_caller]
+    pub fn add_project(&self, name: &str, parent: Option<Id>) -> Id {
+        self.edit_project(&ProjectEdit::Add { name: name.into(), parent }).unwrap().id
+    }
+
+    #[track_caller]
+    pub fn add_view(&self, name: &str, project: Id) -> Id {
+        let state = ViewState { project_id: Some(project), search: "tulips".into(), ..ViewState::default() };
+        self.edit_view(&ViewEdit::Add { name: name.into(), state }).unwrap().id
     }
 
     /// One round, however it ends.

@@ -2,6 +2,7 @@
 
 mod device;
 mod keyring;
+pub mod simulation;
 
-pub use device::{Clock, Device, fields};
+pub use device::{Clock, Device, fields, id_of};
 pub use keyring::FakeKeyring;

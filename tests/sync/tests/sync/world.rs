@@ -9,8 +9,8 @@ use clawtray_engine::{
     model::{Id, Timestamp},
     remote::{Body, Broken, HttpTransport, Token, Transport},
 };
-use clawtray_standin::{Flavour, Listener, Options, Server};
-use clawtray_sync_tests::{Clock, Device};
+use clawtray_standin::{Fault, Flavour, Injected, Listener, Options, Rule, Server};
+use clawtray_sync_tests::{Clock, Device, id_of};
 use futures_util::{FutureExt, StreamExt, TryStreamExt, future::BoxFuture};
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
@@ -66,11 +66,6 @@ pub fn unique(name: &str) -> String {
     format!("{name} {}", &Id::new_v4().to_string()[..8])
 }
 
-#[track_caller]
-pub fn id_of(row: &Value) -> Id {
-    row["id"].as_str().unwrap().parse().unwrap()
-}
-
 impl World {
     pub async fn standin(flavour: Flavour, zone: &str, prefix: &str) -> Self {
         let clock = Clock::starting_at("2027-01-04T09:00:00Z".parse().unwrap());
@@ -116,6 +111,13 @@ impl World {
         })
     }
 
+    pub fn new_device_without_token(&self) -> Device {
+        let mut device = self.new_device();
+        device.options.token = None;
+        device.restart();
+        device
+    }
+
     pub async fn connect(&self, device: &Device) {
         device.connect(&self.url, None, OnOtherServer::Ask).await.unwrap();
     }
@@ -126,6 +128,24 @@ impl World {
         self.connect(&device).await;
         device.drain().await;
         device
+    }
+
+    /// A task that the agent made, and a device that has pulled it.
+    pub async fn shared(&self, task: Value) -> (Device, Id) {
+        let id = self.add(task);
+        (self.device().await, id)
+    }
+
+    /// Makes the next request that matches go wrong.
+    pub fn fail(&self, method: &str, path: &str, fault: Fault) -> Injected {
+        self.link().inject(Rule::new(method, path, fault))
+    }
+
+    /// The writes that devices have made since this was last called: `PATCH /api/tasks/…`, and the body.
+    pub fn writes(&self) -> Vec<(String, Value)> {
+        let requests = self.server().requests().into_iter().filter(|request| request.method != "GET");
+        self.server().clear_requests();
+        requests.map(|request| (format!("{} {}", request.method, request.path), request.body)).collect()
     }
 
     /// A request by the rival agent, to a path below `/api/`.

@@ -82,6 +82,7 @@ fn projects_in(list: Value) -> impl Iterator<Item = Project> {
             description: fields::read(&row, DESCRIPTION).unwrap_or_default(),
             shelf: shelf.filter(|shelf| *shelf == Shelf::Archived).unwrap_or_default(),
             metadata: object(row.remove(METADATA)),
+            made_as: None,
         })
     })
 }

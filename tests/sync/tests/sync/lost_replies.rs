@@ -1,0 +1,137 @@
+//! Requests whose fate is unknown.
+
+use clawtray_engine::model::{Reason, Side};
+use clawtray_standin::{Fault, Rule};
+use serde_json::json;
+
+use crate::{app::pass, world::standins};
+
+fn ways_to_lose_a_reply() -> [Fault; 5] {
+    [
+        Fault::RunThenDrop,
+        Fault::CutBody,
+        Fault::HoldAfter,
+        Fault::run_then_error(400, "Connection terminated unexpectedly"),
+        Fault::RunThenReply(504, "Gateway Timeout".into()),
+    ]
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_a_subtask_a_project_and_a_view_each_arrive_once() {
+    for fault in ways_to_lose_a_reply() {
+        for world in standins().await {
+            let mut device = world.device().await;
+            // The server hides a project with this word in its name.
+            let project = device.add_project("Seed orders", None);
+            let parent = device.add(json!({"title": "Order", "project_id": project}));
+            let child = device.add(json!({"title": "Compare", "parent_task_id": parent}));
+            device.add_view("Bulbs", project);
+            for (path, times) in [("/api/projects", 1), ("/api/tasks", 2), ("/api/views", 1)] {
+                world.link().inject(Rule::new("POST", path, fault.clone()).times(times));
+            }
+            for _ in 0..4 {
+                device.round().await;
+                device.restart();
+            }
+            device.drain().await;
+
+            let (projects, views) = (world.server().projects(), world.server().views());
+            assert_eq!((world.server().task_count(), projects.len(), views.len()), (2, 2, 1), "{fault:?}");
+            assert_eq!(projects[1]["name"], "Seed orders");
+            assert_eq!([&world.task(child)["project_id"], &views[0]["project_id"]], [&projects[1]["id"]; 2]);
+            assert_eq!(world.task(child)["parent_task_id"], json!(parent));
+            assert_eq!(device.conflicts(9).unwrap(), []);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn creates_that_arrive_after_their_repeats_double_nothing() {
+    for world in standins().await {
+        let device = world.device().await;
+        device.add_project("Allotment", None);
+        device.add(world.here(json!({"title": "Order"})));
+        device.add_view("Bulbs", world.project);
+        let held = world.link().inject(Rule::new("POST", "", Fault::HoldBefore).times(3));
+        device.round().await;
+        device.drain().await;
+        held.release();
+        held.finished().await;
+        device.drain().await;
+        let server = world.server();
+        assert_eq!((server.task_count(), server.projects().len(), server.views().len()), (1, 2, 1));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_whose_reply_was_lost_is_read_back_and_not_sent_again() {
+    for fault in ways_to_lose_a_reply() {
+        for world in standins().await {
+            let (device, id) = world.shared(json!({"title": "Before"})).await;
+            world.fail("PATCH", "", fault.clone());
+            device.set(id, json!({"title": "Mine"}));
+            device.round().await;
+            assert_eq!(device.drain().await.unreviewed, 0);
+            assert_eq!(world.writes().len(), 1);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_request_that_timed_out_and_lands_over_its_successor_is_put_right() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Before"})).await;
+        let held = world.fail("PATCH", "", Fault::HoldBefore);
+        device.set(id, json!({"title": "First"}));
+        device.round().await;
+        device.set(id, json!({"title": "Second"}));
+        device.drain().await;
+        pass(60).await;
+        held.release();
+        held.finished().await;
+        assert_eq!(world.task(id)["title"], "First");
+
+        device.drain().await;
+        assert_eq!(
+            (device.conflict().reason, &world.task(id)["title"]),
+            (Reason::LateWrite, &json!("Second"))
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_late_request_does_not_make_a_newer_unsent_edit_conflict_with_it() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Before"})).await;
+        device.choose(json!({"conflictStrategy": "server-wins"}));
+        let held = world.fail("PATCH", "", Fault::HoldBefore);
+        for title in ["First", "Second"] {
+            device.set(id, json!({"title": title}));
+            device.round().await;
+        }
+        device.set(id, json!({"title": "Third"}));
+        held.release();
+        held.finished().await;
+        assert_eq!((device.drain().await.unreviewed, &world.task(id)["title"]), (0, &json!("Third")));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_request_that_lands_while_the_user_is_being_asked_leaves_the_agents_value_one_click_away() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Before"})).await;
+        device.choose(json!({"conflictStrategy": "ask"}));
+        let held = world.fail("PATCH", "", Fault::HoldBefore);
+        device.set(id, json!({"title": "Mine"}));
+        device.round().await;
+        world.edit(id, json!({"title": "Theirs"}));
+        assert_eq!(device.round().await.conflicts, 1);
+        held.release();
+        held.finished().await;
+        device.round().await;
+
+        device.keep(Side::Theirs);
+        device.drain().await;
+        assert_eq!(world.task(id)["title"], "Theirs");
+    }
+}

@@ -1,0 +1,99 @@
+//! A server that goes back in time.
+
+use clawtray_engine::{
+    Urge,
+    model::{Reason, Side},
+};
+use serde_json::json;
+
+use crate::{app::pass, world::standins};
+
+#[tokio::test(start_paused = true)]
+async fn forgotten_tasks_can_be_made_again_with_their_project_links_and_unsent_edits() {
+    for world in standins().await {
+        let (backup, device) = (world.server().backup(), world.device().await);
+        let project = device.add_project("Allotment", None);
+        let parent = device.add(json!({"title": "Dig", "project_id": project}));
+        let child =
+            device.add(json!({"title": "Rake", "parent_task_id": parent, "dependency_ids": [parent]}));
+        device.drain().await;
+        device.set(child, json!({"owner": "me"}));
+        world.server().restore(backup);
+        assert_eq!(device.sync(Urge::Routine).await.unwrap().conflicts, 3);
+        assert!(device.conflicts(9).unwrap().iter().all(|conflict| conflict.reason == Reason::Vanished));
+        assert_eq!((world.server().task_count(), &device.shown(child)["title"]), (0, &json!("Rake")));
+
+        device.resolve_all(Some(Side::Yours)).unwrap();
+        device.drain().await;
+        let task = world.task(child);
+        assert_eq!(
+            json!(["owner", "parent_task_id", "dependency_ids", "project_id"].map(|field| &task[field])),
+            json!(["me", parent, [parent], world.server().projects()[1]["id"]])
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn values_that_were_rolled_back_can_be_put_back() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Old"})).await;
+        let backup = world.server().backup();
+        pass(600).await;
+        device.set(id, json!({"title": "New"}));
+        device.drain().await;
+        device.drain().await;
+        world.server().restore(backup);
+        device.sync(Urge::Routine).await.unwrap();
+        assert_eq!(
+            (device.conflict().reason, &device.shown(id)["title"]),
+            (Reason::RolledBack, &json!("Old"))
+        );
+
+        device.keep(Side::Yours);
+        device.drain().await;
+        assert_eq!(world.task(id)["title"], "New");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_that_returns_by_itself_withdraws_its_conflict() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Plant"})).await;
+        let backup = world.server().backup();
+        world.server().purge(id);
+        assert_eq!(device.round().await.conflicts, 1);
+        world.server().restore(backup);
+        device.drain().await;
+        assert_eq!(device.conflicts(9).unwrap(), []);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_unsent_edit_to_a_deleted_task_outlives_the_servers_forgetting_it() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Plant"})).await;
+        device.set(id, json!({"description": "An hour's work"}));
+        world.delete(id);
+        device.round().await;
+        world.server().purge(id);
+        device.round().await;
+        assert_eq!(device.shown(id)["description"], "An hour's work");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_inbox_that_is_made_again_joins_one_made_since() {
+    for world in standins().await {
+        let (backup, first, second) = (world.server().backup(), world.device().await, world.device().await);
+        first.add(json!({"title": "Forgotten"}));
+        first.drain().await;
+        world.server().restore(backup);
+        second.add(json!({"title": "Since"}));
+        second.drain().await;
+        first.round().await;
+        first.resolve_all(Some(Side::Yours)).unwrap();
+        first.drain().await;
+        assert_eq!((world.server().projects().len(), world.server().task_count()), (2, 2));
+        assert_eq!(first.projects().unwrap().len(), 2);
+    }
+}
