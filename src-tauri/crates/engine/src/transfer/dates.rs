@@ -34,11 +34,12 @@ impl Dates {
         self.seen.first().copied().filter(|_| self.seen.len() == 1)
     }
 
-    pub fn date(&mut self, text: &str) -> Option<Date> {
+    /// A time in another zone than UTC is on the day written, unless the row `is_exported` from a server.
+    pub fn date(&mut self, text: &str, is_exported: bool) -> Option<Date> {
         // Every zone's midnight falls on a quarter of an hour.
         let is_midnight = |instant: Timestamp| instant.as_millisecond() % (15 * 60_000) == 0;
         let is_utc = text.ends_with(['Z', 'z']) || text.ends_with("+00:00");
-        if is_utc && text.parse().is_ok_and(is_midnight) {
+        if (is_utc || is_exported) && text.parse().is_ok_and(is_midnight) {
             return read_date(text, self.date_line);
         }
         match epoch(text) {

@@ -5,6 +5,7 @@ use clawtray_model::{
     Fields, Id, Invalid, Priority, Status, Task,
     fields::*,
     repeat::Rule,
+    search::fold,
     task_object::{id_of, normalise},
     validate,
 };
@@ -96,7 +97,7 @@ fn canonical(column: &Column, value: Value, is_exported: bool, dates: &mut Dates
         Type::Repeat => return Ok(Rule::parse(word).map_or_else(|| text.as_str().into(), json)),
         Type::Status => (status(word, is_exported).map(json), "a known status, such as backlog or completed"),
         Type::Priority => (priority(word).map(json), "low, medium, high or critical"),
-        Type::Date => (dates.date(word).map(json), "a date, such as 2027-01-15"),
+        Type::Date => (dates.date(word, is_exported).map(json), "a date, such as 2027-01-15"),
         Type::Time => (dates.time(word).map(json), "a time, such as 2027-01-15T09:30:00Z"),
         Type::Number => (number(word).map(json), "a plain number, such as 1.5"),
         Type::Flag => (flag(word).map(json), "yes or no"),
@@ -107,7 +108,7 @@ fn canonical(column: &Column, value: Value, is_exported: bool, dates: &mut Dates
 
 /// A server refuses a status that it lacks, so an unknown one is kept only if a server wrote it.
 fn status(word: &str, is_exported: bool) -> Option<Status> {
-    let name = word.to_lowercase().replace([' ', '-'], "_");
+    let name = fold(word).trim_end_matches('.').replace([' ', '-'], "_");
     let usual = match name.as_str() {
         _ if is_exported && name == word => return Some(name.into()),
         "todo" | "to_do" | "open" | "new" | "not_started" | "pending" => Status::Backlog,

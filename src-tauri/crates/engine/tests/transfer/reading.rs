@@ -41,7 +41,7 @@ fn a_spreadsheet_is_read_however_it_was_saved() {
 fn usual_words_for_values_are_understood_and_unknown_columns_are_named() {
     let desk = Desk::new();
     let report =
-        desk.load("Title;Status;Priority;Effort;Colour\na;In Progress;Urgent;1,5;\nb;Done;normal;2;red");
+        desk.load("Title;Status;Priority;Effort;Colour\na;In Progress;Urgent;1,5;\nb;Done.;normal;2;red");
     assert_eq!(desk.column("status"), json!(["in_progress", "completed"]));
     assert_eq!(desk.column("priority"), json!(["critical", "medium"]));
     assert_eq!(desk.column("estimated_effort"), json!([1.5, 2.0]));
@@ -57,6 +57,7 @@ fn every_spelling_of_a_date_lands_on_its_day() {
         "2027-01-14T11:00:00.000Z",
         "2027-01-15T17:32:10Z",
         "2027-01-15T00:00:00+13:00",
+        "2027-01-15T18:00:00-05:00",
         "2027-01-15 23:00",
         "2027/1/15",
         "20270115",
@@ -70,6 +71,9 @@ fn every_spelling_of_a_date_lands_on_its_day() {
     let desk = Desk::new();
     desk.load(json!(spellings.map(|due| json!({"title": due, "due": due}))));
     assert_eq!(desk.column("due_date"), json!(spellings.map(|_| "2027-01-15")));
+
+    desk.load(json!([{"id": id(1), "title": "A server's midnight", "due": "2027-01-14T18:00:00-05:00"}]));
+    assert_eq!(json!(desk.task(id(1)).unwrap().due_date), "2027-01-15");
 }
 
 #[test]
