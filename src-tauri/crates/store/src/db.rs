@@ -64,7 +64,7 @@ impl Store {
         let mut connection = self.writer.lock();
         let transaction =
             connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
-        let tx = Tx { db: Db(&transaction), touched: RefCell::default() };
+        let tx = Tx { db: Db(&transaction), touched: RefCell::default(), put_off: RefCell::default() };
         let result = write(&tx)?;
         tx.log_revisions()?;
         transaction.commit().map_err(Error::from)?;
@@ -81,6 +81,8 @@ pub struct Db<'a>(pub(crate) &'a Connection);
 pub struct Tx<'a> {
     db: Db<'a>,
     pub(crate) touched: RefCell<BTreeMap<Id, Option<Key>>>,
+    /// Set during [`Self::in_bulk`].
+    pub(crate) put_off: RefCell<Option<Vec<crate::bulk::Rewording>>>,
 }
 
 impl<'a> Deref for Tx<'a> {

@@ -4,6 +4,7 @@
 //! what the user sees (*visible*): base with the queue applied. Every method of [`Tx`] that writes
 //! base or the queue brings visible up to date too, and raises the *revision* that readers follow.
 
+mod bulk;
 mod cache;
 mod conflicts;
 mod db;

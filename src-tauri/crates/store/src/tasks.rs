@@ -7,7 +7,7 @@ use clawtray_model::{
 };
 use rusqlite::params;
 
-use crate::{Db, Result, Tx, db::Json, records::Stored};
+use crate::{Db, Result, Tx, bulk::Rewording, db::Json, records::Stored};
 
 /// `text` as an FTS5 query, or `None` if it has no words. Terms hold no quotes, so none can escape.
 fn match_expression(text: &str) -> Option<String> {
@@ -128,12 +128,7 @@ impl Tx<'_> {
         };
         let [had, has] = [old, new].map(|task| task.map(search::indexed_words));
         if had != has {
-            if had.is_some() {
-                self.run("DELETE FROM search WHERE rowid = ?", [key])?;
-            }
-            if let Some(words) = has {
-                self.run("INSERT INTO search (rowid, words) VALUES (?, ?)", params![key, words])?;
-            }
+            self.reword(Rewording { key, had_words: had.is_some(), words: has })?;
         }
         Ok(())
     }

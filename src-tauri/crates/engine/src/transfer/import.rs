@@ -75,7 +75,7 @@ impl Engine {
         report.skipped = bad;
         drop(text);
         self.edit(|work| {
-            work.import(rows, &projects, &mut report, &mut progress)?;
+            work.tx.in_bulk(|| work.import(rows, &projects, &mut report, &mut progress))?;
             report.skipped.sort_by_key(|row| row.line);
             report.warnings.sort_by_key(|row| row.line);
             check(&report.skipped)

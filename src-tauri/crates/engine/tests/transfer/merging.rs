@@ -36,6 +36,7 @@ fn only_a_provably_newer_row_updates_and_only_in_its_own_columns() {
     assert_eq!(counts(&desk.load(file("2027-01-03T00:00:00Z"))), [0, 1, 0]);
     let task = desk.titled("New");
     assert_eq!(json!([task.description, task.labels, task.status]), json!(["Kept", ["c", "b"], "review"]));
+    assert!(desk.inconsistent_records().unwrap().is_empty());
 }
 
 #[test]
