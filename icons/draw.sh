@@ -1,5 +1,5 @@
 #!/bin/sh
-# Draws every icon from the one design below. Needs rsvg-convert (librsvg2-bin).
+# Draws every icon from the one design below. Needs rsvg-convert (librsvg2-bin) and `npm ci`.
 set -eu
 cd "$(dirname "$0")"
 
@@ -27,8 +27,15 @@ badge() {
 
 accent='#5b63e6'
 tile $accent '' >icon.svg
-for size in 32 48 64 128 256 512; do rsvg-convert -w $size icon.svg -o "${size}x${size}.png"; done
+for size in 16 24 32 48 64 128 256 512; do rsvg-convert -w $size icon.svg -o "${size}x${size}.png"; done
 tile $accent '' | rsvg-convert -w 64 -o tray/synced.png
 tile $accent "$(badge '#f5a524' '#1b1c22' 'M46 38v9l6 3')" | rsvg-convert -w 64 -o tray/waiting.png
 tile '#767a86' "$(badge '#3a3d46' '#fff' 'M39 53l14-14')" | rsvg-convert -w 64 -o tray/offline.png
 tile $accent "$(badge '#e0312f' '#fff' 'M46 37v10m0 7.5v.1')" | rsvg-convert -w 64 -o tray/attention.png
+
+# macOS recolours a template icon to suit the menu bar, so there the tile is left out.
+tile none '' | sed 's/#fff/#000/g' | rsvg-convert -w 44 -o tray/template.png
+made=$(mktemp -d)
+npx tauri icon icon.svg --output "$made" >/dev/null 2>&1
+cp "$made/icon.ico" "$made/icon.icns" .
+rm -r "$made"
