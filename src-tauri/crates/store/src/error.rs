@@ -30,3 +30,16 @@ impl From<rusqlite::Error> for Error {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn running_out_of_room_is_named_as_a_full_disk() {
+        let connection = rusqlite::Connection::open_in_memory().unwrap();
+        let overfill =
+            "PRAGMA max_page_count = 2; CREATE TABLE t (a); INSERT INTO t VALUES (zeroblob(99999))";
+        assert!(matches!(connection.execute_batch(overfill).unwrap_err().into(), Error::DiskFull));
+    }
+}

@@ -1,8 +1,11 @@
 //! Claim, release and retry, and what is known of agents.
 
+use std::time::Duration;
+
 use clawtray_engine::remote::AgentAction;
 use clawtray_standin::Fault;
 use serde_json::json;
+use tokio::time::timeout;
 
 use crate::world::{servers, standins};
 
@@ -46,8 +49,16 @@ async fn history_shows_what_an_edit_changed() {
     for world in servers().await {
         let (device, id) = world.shared(json!({"title": "Before"})).await;
         world.edit(id, json!({"title": "After"}));
-        let history = device.history(id).await.unwrap().value;
-        let edit = history.iter().find(|entry| entry.after.contains_key("title")).unwrap();
+        // The server writes its history after it has answered.
+        let recorded = async {
+            loop {
+                let history = device.history(id).await.unwrap().value;
+                if let Some(edit) = history.into_iter().find(|entry| entry.after.contains_key("title")) {
+                    return edit;
+                }
+            }
+        };
+        let edit = timeout(Duration::from_secs(60), recorded).await.unwrap();
         assert_eq!(
             ([&edit.before["title"], &edit.after["title"]], &edit.actor),
             ([&json!("Before"), &json!("After")], &None)
