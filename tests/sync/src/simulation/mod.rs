@@ -120,7 +120,8 @@ impl Simulation {
             slowest_ms: rng.choice([5, 50, 400]).unwrap(),
             rng: rng.fork(),
             mode: Mode::Healthy,
-            restarts: 0,
+            crowding: rng.choice([0, 50, 90]).unwrap(),
+            resets: vec![0; devices],
             began: Instant::now(),
             is_verbose,
         };
@@ -167,7 +168,7 @@ impl Simulation {
             64..80 => user.start_round(if rng.u32(..5) == 0 { Urge::Now } else { Urge::Routine }).await,
             80..85 => {
                 tally.add("crashes", 1);
-                user.crash(Duration::from_millis(rng.u64(..round_trip * 12))).await;
+                user.crash(&mut rng, round_trip).await;
             }
             85..87 => user.device.clock.jump(SignedDuration::from_mins(rng.i64(-2_000..2_000))),
             87..93 => self.stage.lock().offline[who] = rng.u32(..3) == 0,
@@ -196,8 +197,9 @@ impl Simulation {
             return;
         }
         stage.say(|| format!("the server is {mode:?}"));
-        stage.restarts +=
-            u32::from([mode, stage.mode].iter().any(|mode| matches!(mode, Mode::Snapshot | Mode::NoStorage)));
+        if [mode, stage.mode].iter().any(|mode| matches!(mode, Mode::Snapshot | Mode::NoStorage)) {
+            stage.resets.iter_mut().for_each(|resets| *resets += 1);
+        }
         stage.mode = mode;
         match mode {
             Mode::Snapshot => stage.server.serve_snapshot(self.backup.clone()),
@@ -248,7 +250,7 @@ impl Stage {
 
     /// The agent always reads a task just before it writes.
     fn agent_acts(&mut self, project: Id) {
-        let (id, _) = *self.rng.choice(&self.tasks).unwrap();
+        let id = self.crowded_task().unwrap_or(self.rng.choice(&self.tasks).unwrap().0);
         let Some(task) = self.server.task(id) else { return };
         let (method, action, body) = match self.rng.u32(..20) {
             0 => return self.agent_adds(project, json!({})),

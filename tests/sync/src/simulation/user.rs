@@ -3,10 +3,11 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use clawtray_engine::{
-    Engine, Error, ProjectEdit, Resolution, TaskEdit, Urge, ViewEdit, ViewState,
+    Engine, Error, ProjectEdit, QueueStatus, Resolution, TaskEdit, Urge, ViewEdit, ViewState,
     model::{Id, Side, fields::json},
 };
 use clawtray_standin::Flavour;
+use fastrand::Rng;
 use serde_json::{Value, json};
 use tokio::{task::JoinHandle, time::sleep};
 
@@ -83,15 +84,24 @@ impl User {
     }
 
     /// Kills the app some way into a round, and starts it again.
-    pub async fn crash(&mut self, after: Duration) {
+    pub async fn crash(&mut self, rng: &mut Rng, round_trip_ms: u64) {
         self.start_round(Urge::Routine).await;
-        sleep(after).await;
-        let round = self.syncing.take().unwrap();
+        let (round, waits_for_write) = (self.syncing.take().unwrap(), rng.bool());
+        let is_writing =
+            || self.device.queue(9).unwrap().iter().any(|item| item.status == QueueStatus::Syncing);
+        for _ in 0..if waits_for_write { 40 } else { rng.u32(..24) } {
+            sleep(Duration::from_millis(rng.u64(1..=round_trip_ms))).await;
+            if round.is_finished() || (waits_for_write && is_writing()) {
+                break;
+            }
+        }
         round.abort();
         if let Err(error) = round.await {
             assert!(error.is_cancelled(), "{error}");
             let mut stage = self.wire.stage.lock();
             stage.say(|| format!("{} crashes", self.wire.device));
+            // What it was sending may or may not have left the machine.
+            stage.resets[self.wire.device] += u32::from(rng.bool());
             let own = stage.ledger.reads.iter_mut().rev().filter(|read| read.device == self.wire.device);
             own.take_while(|read| !read.tasks.is_empty()).for_each(|read| read.may_be_lost = true);
         }
@@ -105,6 +115,8 @@ impl User {
         let Some((task, other)) = stage.rng.choice(&tasks).zip(stage.rng.choice(&tasks)) else {
             return self.add(stage, json!({}));
         };
+        let crowded = stage.crowded_task();
+        let task = tasks.iter().find(|task| Some(task.id) == crowded).unwrap_or(task);
         let toggled = |on| json!({"dependency_ids": if on { vec![other.id] } else { Vec::new() }});
         match stage.rng.u32(..100) {
             0..36 => self.write(stage, json(task)),

@@ -35,8 +35,10 @@ pub struct Stage {
     pub faults: u32,
     pub slowest_ms: u64,
     pub mode: Mode,
-    /// A restart of the server ends the connections made before it.
-    pub restarts: u32,
+    /// Out of a hundred edits, how many go to the first task, so that they meet.
+    pub crowding: u32,
+    /// For each device, how often its connections have been ended by a restart of the server or its own.
+    pub resets: Vec<u32>,
     pub began: Instant,
     pub is_verbose: bool,
 }
@@ -46,6 +48,11 @@ impl Stage {
         if self.is_verbose {
             println!("{:9.3} {}", self.began.elapsed().as_secs_f64(), line());
         }
+    }
+
+    /// The task that everyone is working on, if this edit is to go there.
+    pub fn crowded_task(&mut self) -> Option<Id> {
+        (self.rng.u32(..100) < self.crowding).then(|| self.tasks[0].0)
     }
 
     pub fn note_stored(&mut self, task: Id, writer: Writer) {
@@ -145,11 +152,11 @@ impl Wire {
         sent: Moment,
         answer: oneshot::Sender<Outcome>,
     ) {
-        let restarts = self.stage.lock().restarts;
+        let resets = self.stage.lock().resets[self.device];
         let answer = (fault != Some(Fault::LateRequest)).then_some(answer);
         self.delay(matches!(fault, Some(Fault::LateRequest | Fault::SlowRequest))).await;
         let is_late = answer.as_ref().is_none_or(oneshot::Sender::is_closed);
-        let is_cut = || self.stage.lock().restarts != restarts;
+        let is_cut = || self.stage.lock().resets[self.device] != resets;
         self.stage.lock().say(|| {
             let body = String::from_utf8_lossy(request.body());
             let (method, route) = (request.method(), request.uri().path_and_query().unwrap());

@@ -84,6 +84,8 @@ async fn a_request_that_timed_out_and_lands_over_its_successor_is_put_right() {
         let held = world.fail("PATCH", "", Fault::HoldBefore);
         device.set(id, json!({"title": "First"}));
         device.round().await;
+        world.fail("PATCH", "", Fault::run_then_error(400, "Connection terminated unexpectedly"));
+        device.round().await;
         device.set(id, json!({"title": "Second"}));
         device.drain().await;
         pass(60).await;

@@ -54,6 +54,8 @@ impl Work<'_> {
             Request::Create { earlier, .. } if !failure.may_have_run() => change.sent = earlier,
             Request::Write { .. } if !failure.may_have_run() => change.sent = None,
             Request::Write { .. } if failure.may_still_run() => self.expect_stray(&change)?,
+            // If this try has landed, that must not pass for the landing of an earlier one like it.
+            Request::Write { .. } if self.repeats_stray(&change)? => self.expect_stray(&change)?,
             _ => {}
         }
         self.tx.save_change(&change)?;

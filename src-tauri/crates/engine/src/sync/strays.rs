@@ -45,6 +45,12 @@ impl Work<'_> {
         Ok(self.tx.amend(|Strays(strays)| strays.push(stray))?)
     }
 
+    /// Whether what `change` has sent includes all that some stray did.
+    pub(super) fn repeats_stray(&self, change: &Change) -> Result<bool> {
+        let (Strays(strays), sent) = (self.tx.document()?, change.sent.clone().unwrap_or_default());
+        Ok(strays.iter().any(|stray| stray.subject == change.subject && stray.is_in(&sent)))
+    }
+
     /// Forgets strays that had run out before the pull that began at `pulled`.
     pub(super) fn expire_strays(&self, pulled: Timestamp) -> Result<()> {
         let is_live =
@@ -61,7 +67,8 @@ impl Work<'_> {
         let (mut had, has) = (old.fields(), new.fields());
         had.extend(answered.clone());
         let landed = |stray: &Stray| stray.subject == new.id() && stray.is_in(&has) && !stray.is_in(&had);
-        let Some(place) = strays.iter().position(landed) else { return Ok(()) };
+        // Of several that would explain it, the newest is the likeliest, and the others stay watched.
+        let Some(place) = strays.iter().rposition(landed) else { return Ok(()) };
         let stray = self.tx.amend(|Strays(strays)| strays.remove(place))?;
 
         // What it overwrote goes back, except in a field that a queued change is going to write.
