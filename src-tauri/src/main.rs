@@ -2,9 +2,14 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod autostart;
 mod bridge;
 mod launch;
+mod logs;
 mod notifications;
+#[cfg(target_os = "linux")]
+mod nvidia;
+mod placement;
 mod shell;
 mod shortcut;
 mod tray;
@@ -20,7 +25,8 @@ use crate::{launch::Launch, shell::Shell};
 
 fn main() -> ExitCode {
     let launch = Launch::parse();
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).init();
+    #[cfg(target_os = "linux")]
+    nvidia::work_around();
     match run(launch) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -47,9 +53,13 @@ fn run(launch: Launch) -> Result<(), Box<dyn std::error::Error>> {
             }
         });
     let engine = Engine::open(options)?;
+    if let Err(error) = logs::start(engine.data_dir()) {
+        eprintln!("clawtray: nothing will be logged: {error}");
+    }
 
     let app = tauri::Builder::default()
         .plugin(single_instance.build())
+        .plugin(autostart::plugin())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
         .manage(Shell::new(engine)?)

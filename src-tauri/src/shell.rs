@@ -8,7 +8,7 @@ use tokio::{runtime, sync::broadcast::error::RecvError};
 
 use crate::{
     bridge::{self, ShellEvent},
-    notifications, shortcut,
+    logs, notifications, placement, shortcut,
     tray::Tray,
     windows,
 };
@@ -49,9 +49,15 @@ impl Shell {
         });
         thread::Builder::new().name("events".into()).spawn(move || {
             shortcut::follow_settings(&app);
+            let mut logged = None;
             loop {
                 match events.blocking_recv() {
-                    Ok(event) => relay(&app, &tray, event),
+                    Ok(event) => {
+                        if let Event::Status(status) = &event {
+                            logs::note(&mut logged, status);
+                        }
+                        relay(&app, &tray, event);
+                    }
                     // Only events about single changes come in floods, and a status always follows them.
                     Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => break,
@@ -93,6 +99,13 @@ pub fn quit(app: &AppHandle) {
     let app = app.clone();
     thread::spawn(move || {
         thread::sleep(LAST_WORDS);
-        app.exit(0);
+        exit(&app);
     });
+}
+
+pub fn exit(app: &AppHandle) {
+    if let Some(main) = app.get_webview_window(windows::MAIN) {
+        placement::save(&main.as_ref().window());
+    }
+    app.exit(0);
 }

@@ -2,15 +2,16 @@
 
 use std::{sync::mpsc, thread, time::Duration};
 
-use clawtray_engine::{Attention, Health};
+use clawtray_engine::{Attention, Health, Notice};
 use tauri::{
-    AppHandle, Wry,
+    AppHandle, Manager, Wry,
     image::Image,
-    menu::{Menu, MenuBuilder, MenuEvent, MenuItem},
+    menu::{CheckMenuItem, Menu, MenuBuilder, MenuEvent, MenuItem},
     tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent},
 };
 
 use crate::{
+    autostart,
     bridge::Place,
     shell::{quit, shell},
     windows,
@@ -26,6 +27,7 @@ const QUICK_ADD: &str = "quick-add";
 const NEEDS_YOU: &str = "needs-you";
 const REVIEW: &str = "review";
 const SYNC: &str = "sync";
+const START_AT_LOGIN: &str = "start-at-login";
 const QUIT: &str = "quit";
 
 pub struct Tray(mpsc::SyncSender<()>);
@@ -43,6 +45,8 @@ impl Tray {
         let status = shell(app).engine.status().map_err(std::io::Error::other)?;
         let (health, attention) = (status.health, Attention::default());
         let status_line = MenuItem::new(app, &status.summary, false, None::<&str>)?;
+        let is_on = autostart::is_on(app);
+        app.manage(CheckMenuItem::with_id(app, START_AT_LOGIN, "Start at login", true, is_on, None::<&str>)?);
         let icon = TrayIconBuilder::with_id("clawtray")
             .icon(picture(health)?)
             .tooltip(tooltip(&status.summary))
@@ -61,6 +65,9 @@ impl Tray {
                 }
             })
             .build(app)?;
+        if cfg!(target_os = "macos") {
+            paint(&icon, health)?;
+        }
 
         let (sender, requests) = mpsc::sync_channel(1);
         let (app, mut drawn) =
@@ -91,7 +98,7 @@ impl Drawn {
             self.icon.set_tooltip(Some(tooltip(&status.summary)))?;
         }
         if status.health != self.health {
-            self.icon.set_icon(Some(picture(status.health)?))?;
+            paint(&self.icon, status.health)?;
         }
         // During a long pull every batch would change the list.
         let attention = if status.progress.is_some() {
@@ -111,6 +118,19 @@ impl Drawn {
 
 fn tooltip(summary: &str) -> String {
     format!("Clawtray: {summary}")
+}
+
+pub fn show_start_at_login(app: &AppHandle, on: bool) {
+    _ = app.state::<CheckMenuItem<Wry>>().set_checked(on);
+}
+
+fn paint(icon: &TrayIcon, health: Health) -> tauri::Result<()> {
+    // On macOS the resting icon takes the menu bar's colour, as its neighbours do.
+    if cfg!(target_os = "macos") && matches!(health, Health::Local | Health::Synced) {
+        return icon
+            .set_icon_templated(Some(Image::from_bytes(include_bytes!("../../icons/tray/template.png"))?));
+    }
+    icon.set_icon(Some(picture(health)?))
 }
 
 fn picture(health: Health) -> tauri::Result<Image<'static>> {
@@ -142,7 +162,7 @@ fn menu(
             .fold(menu, |menu, (id, title)| menu.text(id.to_string(), label(title)))
             .separator();
     }
-    menu.text(QUIT, "Quit").build()
+    menu.item(&*app.state::<CheckMenuItem<Wry>>()).text(QUIT, "Quit").build()
 }
 
 /// A title on one short line. The bullet keeps a task called "Quit" from passing for the command,
@@ -161,32 +181,23 @@ fn choose(app: &AppHandle, event: MenuEvent) {
         NEEDS_YOU => windows::open_main(app, Some(Place::NeedsYou)),
         REVIEW => windows::open_main(app, Some(Place::SyncCentre)),
         SYNC => shell(app).engine.request_sync(),
+        START_AT_LOGIN => {
+            if let Err(error) = autostart::set(app, !autostart::is_on(app)) {
+                shell(app).notify(Notice {
+                    title: "Start at login was not changed".into(),
+                    body: error.to_string(),
+                });
+            }
+        }
         QUIT => quit(app),
         task => windows::open_main(app, task.parse().ok().map(|id| Place::Task { id })),
     }
 }
 
-/// Whether anything shows tray icons. Making one succeeds regardless, on stock GNOME too.
-#[cfg(target_os = "linux")]
-pub fn has_host() -> bool {
-    const WATCHER: &str = "org.kde.StatusNotifierWatcher";
-    let ask = || {
-        let bus = zbus::blocking::Connection::session()?;
-        zbus::blocking::Proxy::new(&bus, WATCHER, "/StatusNotifierWatcher", WATCHER)?
-            .get_property("IsStatusNotifierHostRegistered")
-    };
-    ask().unwrap_or(false)
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn has_host() -> bool {
-    true
-}
-
-/// As [`has_host`], but gives a panel that is starting at login a few seconds to appear.
+/// Whether a panel shows tray icons. One that is starting at login gets a few seconds to appear.
 pub fn wait_for_host() -> bool {
     (0..8).any(|_| {
-        has_host() || {
+        clawtray_desktop::has_tray_host() || {
             thread::sleep(Duration::from_millis(500));
             false
         }

@@ -16,8 +16,8 @@ use tauri::{
 
 use crate::{
     bridge::{self, Place, ShellEvent},
+    placement,
     shell::shell,
-    tray,
 };
 
 pub const MAIN: &str = "main";
@@ -25,6 +25,8 @@ pub const QUICK_ADD: &str = "quick-add";
 
 /// A hidden window comes back at once, but holds over 100 MiB. After this long it is destroyed.
 const KEEP_HIDDEN: Duration = Duration::from_secs(60);
+/// There, a window that is shown again has dead title-bar buttons. This is just time to save.
+const KEEP_HIDDEN_ON_WAYLAND: Duration = Duration::from_secs(2);
 
 /// Goes up whenever a window is shown, which calls off the destruction of one that was hidden before.
 static SHOWINGS: [AtomicU64; 2] = [AtomicU64::new(0), AtomicU64::new(0)];
@@ -47,13 +49,13 @@ pub fn open_main(app: &AppHandle, place: Option<Place>) {
     engine.set_watched(true);
     // The lists load while the webview starts.
     thread::spawn(move || engine.overview());
-    open(app, MAIN, "index.html", |window| {
-        window.title("Clawtray").inner_size(1180.0, 760.0).min_inner_size(800.0, 560.0)
+    open(app, MAIN, "index.html", |app, window| {
+        placement::restore(app, window.title("Clawtray").min_inner_size(800.0, 560.0))
     });
 }
 
 pub fn open_quick_add(app: &AppHandle) {
-    open(app, QUICK_ADD, "quick-add.html", |window| {
+    open(app, QUICK_ADD, "quick-add.html", |_, window| {
         window
             .title("Quick add")
             .inner_size(640.0, 168.0)
@@ -64,9 +66,14 @@ pub fn open_quick_add(app: &AppHandle) {
     });
 }
 
-type Builder<'a> = WebviewWindowBuilder<'a, Wry, AppHandle>;
+pub type Builder<'a> = WebviewWindowBuilder<'a, Wry, AppHandle>;
 
-fn open(app: &AppHandle, label: &'static str, page: &'static str, shape: fn(Builder) -> Builder) {
+fn open(
+    app: &AppHandle,
+    label: &'static str,
+    page: &'static str,
+    shape: for<'a> fn(&AppHandle, Builder<'a>) -> Builder<'a>,
+) {
     showings(label).fetch_add(1, Ordering::Relaxed);
     // Callers are event handlers, which deadlock if they wait for the main thread to build a window.
     let app = app.clone();
@@ -78,7 +85,7 @@ fn open(app: &AppHandle, label: &'static str, page: &'static str, shape: fn(Buil
                 bridge::emit_to(&app, label, &ShellEvent::Shown);
                 window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus())
             }
-            None => shape(own_window(&app, label, page)).build().map(drop),
+            None => shape(&app, own_window(&app, label, page)).build().map(drop),
         };
         if let Err(error) = opened {
             tracing::error!("the window could not be opened: {error}");
@@ -117,14 +124,17 @@ pub fn close(window: &Window) {
         let (app, label) = (window.app_handle(), window.label());
         let (is_main, showing) = (label == MAIN, showings(label).load(Ordering::Relaxed));
         bridge::emit_to(app, label, &ShellEvent::Closing);
-        if is_main && !tray::has_host() {
+        if is_main {
+            placement::save(&window);
+        }
+        if is_main && !clawtray_desktop::has_tray_host() {
             return window.minimize();
         }
         window.hide()?;
         if is_main {
             shell(app).engine.set_watched(false);
         }
-        thread::sleep(KEEP_HIDDEN);
+        thread::sleep(if clawtray_desktop::is_wayland() { KEEP_HIDDEN_ON_WAYLAND } else { KEEP_HIDDEN });
         if showings(label).load(Ordering::Relaxed) == showing {
             window.destroy()?;
             if is_main {

@@ -3,8 +3,11 @@
 use clawtray_engine::{Error, Result, Urge, model::fields::read, remote::Token, render_markdown};
 use tauri::{Manager, Url, Window};
 
-use super::{Call, Reply, protocol::Start};
-use crate::{shell::shell, shortcut, windows};
+use super::{
+    Call, Reply,
+    protocol::{Desktop, Start},
+};
+use crate::{autostart, shell::shell, shortcut, windows};
 
 /// Local calls block this worker while they use the disk, which is quicker than a hop to another thread.
 pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
@@ -20,12 +23,20 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
             has_tasks: engine.has_tasks()?,
         }),
         Call::TakePlace => Reply::TakePlace(windows::take_place()),
+        Call::Desktop => Reply::Desktop(Desktop {
+            start_at_login: autostart::is_on(app),
+            has_global_shortcuts: !clawtray_desktop::is_wayland(),
+        }),
+        Call::StartAtLogin { on } => Reply::StartAtLogin(
+            autostart::set(app, on)
+                .map_err(|error| Error::Refused(format!("Start at login was not changed: {error}")))?,
+        ),
         Call::CloseWindow => {
             windows::close(&window);
             Reply::CloseWindow(())
         }
         Call::Quit => {
-            app.exit(0);
+            crate::shell::exit(app);
             Reply::Quit(())
         }
         Call::OpenLink { url } => Reply::OpenLink(open_link(&url)?),

@@ -18,6 +18,10 @@ pub enum Call {
     Start,
     /// Where the tray asked the window to go, if anywhere. Ask at start and on `shown`.
     TakePlace,
+    Desktop,
+    StartAtLogin {
+        on: bool,
+    },
     CloseWindow,
     Quit,
     OpenLink {
@@ -129,6 +133,8 @@ pub enum Reply {
     Ping(()),
     Start(Start),
     TakePlace(Option<Place>),
+    Desktop(Desktop),
+    StartAtLogin(()),
     CloseWindow(()),
     Quit(()),
     OpenLink(()),
@@ -178,6 +184,14 @@ pub struct Start {
     pub has_tasks: bool,
 }
 
+/// The settings that the OS holds, and what it allows.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Desktop {
+    pub start_at_login: bool,
+    pub has_global_shortcuts: bool,
+}
+
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Place {
@@ -196,6 +210,9 @@ pub enum ShellEvent {
     Closing,
     /// Save what is being typed, then call `quit`.
     Quitting,
+    StartAtLogin {
+        on: bool,
+    },
 }
 
 /// What a failed call rejects with.

@@ -5,6 +5,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import dbus from '@particle/dbus-next';
 import { Bus, Tray } from './bus';
 import { Child, freePort, program, until } from './processes';
 import { Server } from './server';
@@ -26,6 +27,8 @@ export interface ServerOptions {
   seed?: number;
   timeZone?: string;
 }
+
+const KEYRING_PASSWORD = 'a password for tests';
 
 // It names no service folder, so the bus starts nothing by itself: no keyring, portal or accessibility bus.
 const busConfig = (socket: string): string => `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
@@ -80,9 +83,19 @@ export class Desktop {
   /** Starts a keyring daemon on the desktop's keyring, unlocked. */
   async unlockKeyring(): Promise<Child> {
     const daemon = this.spawn('gnome-keyring-daemon', '--foreground', '--unlock', '--components=secrets');
-    daemon.process.stdin.end('a password for tests');
+    daemon.process.stdin.end(KEYRING_PASSWORD);
     await this.bus.waitFor('org.freedesktop.secrets');
     return daemon;
+  }
+
+  /** Unlocks the running keyring daemon, as the user does by typing its password. */
+  async answerKeyringDialog(): Promise<void> {
+    const call = <T>(method: string, signature: string, body: unknown[]) =>
+      this.bus.call<T>('org.freedesktop.secrets', '/org/freedesktop/secrets', method, signature, body);
+    const [, session] = await call<[unknown, string]>('org.freedesktop.Secret.Service.OpenSession', 'sv', ['plain', new dbus.Variant('s', '')]);
+    const secret = [session, Buffer.alloc(0), Buffer.from(KEYRING_PASSWORD), 'text/plain'];
+    const unlock = 'org.gnome.keyring.InternalUnsupportedGuiltRiddenInterface.UnlockWithMasterPassword';
+    await call(unlock, 'o(oayays)', ['/org/freedesktop/secrets/collection/login', secret]);
   }
 
   /** Starts a stand-in server. */

@@ -6,7 +6,7 @@ use clawtray_engine::model::Side;
 use crate::transfer::{Format, Import};
 
 const AFTER_HELP: &str = "\
-Only `connect` and `sync` use the network. Every other command works offline, and queues its change.
+Only `connect`, `sync` and `doctor` use the network. Every other command works offline, and queues its change.
 An ID may be any unique beginning of one.
 
 Exit status: 0 done, 1 refused or failed, 2 wrong usage, 3 `sync` could not finish.
@@ -124,6 +124,10 @@ pub enum Command {
         after_help = "For example: clawtray-cli config conflict-strategy client-wins|server-wins|merge|ask"
     )]
     Config { key: Option<String>, value: Option<String> },
+    /// Check the server, token, keyring, tray, notifications and database, and say how to fix each
+    Doctor,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(clap::Args)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod config;
+mod doctor;
 mod output;
 mod projects;
 mod review;
@@ -11,7 +12,7 @@ mod transfer;
 
 use std::{io::ErrorKind, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use clawtray_engine::{Engine, Error, ErrorCode, Options, Result, model::fields::one};
 
 use crate::{
@@ -22,7 +23,16 @@ use crate::{
 fn main() -> ExitCode {
     let Args { json, command } = Args::parse();
     let output = Output { json };
-    match run(command, output) {
+    // These two must work when the database does not open.
+    let outcome = match command {
+        Command::Doctor => doctor::run(output),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Args::command(), "clawtray-cli", &mut std::io::stdout());
+            Ok(ExitCode::SUCCESS)
+        }
+        command => run(command, output),
+    };
+    match outcome {
         Ok(status) => status,
         // The reader has seen enough, as `head` does.
         Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -62,6 +72,7 @@ fn run(command: Command, out: Output) -> Result<ExitCode> {
         Command::Import(args) => transfer::import(engine, out, args),
         Command::Export { format } => transfer::export(engine, out, format),
         Command::Config { key, value } => config::run(engine, out, key, value),
+        Command::Doctor | Command::Completions { .. } => unreachable!("`main` runs these"),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -51,6 +51,16 @@ pub enum ErrorCode {
 }
 
 impl Error {
+    /// What may be logged of it. Most messages can quote a task or the server.
+    pub fn for_log(&self) -> String {
+        match self {
+            Self::Store(error) => error.for_log(),
+            Self::Io(error) => error.kind().to_string(),
+            Self::Unavailable(outage) => format!("{:?}", outage.cause),
+            _ => "refused".into(),
+        }
+    }
+
     pub fn code(&self) -> Option<ErrorCode> {
         match self {
             Self::Fixed(_) => Some(ErrorCode::NeedsCopy),

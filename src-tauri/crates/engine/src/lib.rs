@@ -15,6 +15,7 @@ mod edit;
 mod engine;
 mod error;
 mod events;
+mod health;
 mod options;
 mod quick_add;
 mod read;

@@ -31,6 +31,16 @@ impl From<rusqlite::Error> for Error {
     }
 }
 
+impl Error {
+    /// What may be logged of it. A row that does not parse is quoted in the error about it.
+    pub fn for_log(&self) -> String {
+        match self {
+            Self::Sqlite(error) => format!("SQLite: {:?}", error.sqlite_error()),
+            other => other.to_string(),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,6 +6,7 @@
 
 mod bulk;
 mod cache;
+mod check;
 mod conflicts;
 mod db;
 mod documents;

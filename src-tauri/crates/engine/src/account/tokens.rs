@@ -112,7 +112,7 @@ impl Engine {
             .insert(origin.clone(), Held { token: Some(token.clone()), serial, in_keyring: false });
         self.with_keyring(move |engine| {
             if let Err(error) = engine.store_token(origin, token) {
-                tracing::warn!("the token stays in memory: {error}");
+                tracing::warn!("the token stays in memory: {}", error.for_log());
             }
         })
         .await;

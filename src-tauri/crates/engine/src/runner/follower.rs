@@ -39,7 +39,7 @@ impl Engine {
         let (mut follower, mut is_signalled) = (Follower::default(), true);
         loop {
             if let Err(error) = follower.look(self, is_signalled) {
-                tracing::error!("the store could not be read: {error}");
+                tracing::error!("the store could not be read: {}", error.for_log());
                 sleep(SLEPT).await;
             }
             if is_signalled {

@@ -87,7 +87,7 @@ impl Engine {
             });
             let wait = wait.unwrap_or_else(|error| {
                 if !matches!(error, Error::NoServer) {
-                    tracing::error!("sync stopped: {error}");
+                    tracing::error!("sync stopped: {}", error.for_log());
                     self.emit(SyncEvent::SyncError { item: None, error: error.to_string() });
                 }
                 CHECK_EVERY
