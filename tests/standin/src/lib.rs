@@ -8,6 +8,7 @@
 //! timeline views, and the roll-up counts of projects. Requests run one at a time, so
 //! simultaneous dependency additions do not overwrite each other as they can in PostgreSQL.
 
+mod dashboard;
 mod db;
 mod helpers;
 mod net;

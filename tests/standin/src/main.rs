@@ -10,7 +10,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 /// A stand-in for the OpenClaw task server, on 127.0.0.1.
 ///
 /// Prints its URL, then reads commands until standard input closes, and prints one line as each
-/// takes effect: `cut`, `restore`, an empty line to switch between the two, `latency MS` and
+/// takes effect: `cut`, `restore`, an empty line to switch between the two, `upgrade`, `latency MS` and
 /// `mode NAME`. If STANDIN_TOKEN is set, requests must carry it.
 #[derive(Parser)]
 struct Arguments {
@@ -77,7 +77,8 @@ fn obey(line: &str, server: &Server, listener: &Listener) -> Result<String, Box<
         ["restore"] => listener.restore(),
         ["latency", ms] => listener.set_latency(Duration::from_millis(ms.parse()?)),
         ["mode", name] => server.set_mode(name.parse()?),
-        _ => return Err("the commands are cut, restore, latency MS and mode NAME".into()),
+        ["upgrade"] => server.upgrade_dashboard(),
+        _ => return Err("the commands are cut, restore, upgrade, latency MS and mode NAME".into()),
     }
     Ok(format!("ok: {}", words.join(" ")))
 }

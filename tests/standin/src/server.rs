@@ -46,6 +46,8 @@ pub(crate) struct State {
     pub mode: Mode,
     pub token: Option<String>,
     pub raw_rows: Vec<Value>,
+    /// How often the dashboard has been upgraded.
+    pub upgrades: u32,
     piece_size: usize,
     ids: fastrand::Rng,
     /// Bodies are parsed only when a test asks, since most logs are never read.
@@ -93,6 +95,7 @@ impl Server {
                 mode: Mode::Healthy,
                 token: options.token,
                 raw_rows: Vec::new(),
+                upgrades: 0,
                 piece_size: PIECE_SIZE,
                 ids: fastrand::Rng::with_seed(options.seed ^ ID_SALT),
                 log: Vec::new(),
@@ -173,6 +176,11 @@ impl Server {
         let public = !path.starts_with("/api/") || matches!(path, "/api/health" | "/api/auth/self");
         if !authenticated && !public {
             return wire::error(401, "Unauthorized");
+        }
+        if mode != Mode::NoStorage
+            && let Some(file) = self.dashboard_file(path)
+        {
+            return file;
         }
         if self.0.flavour == Flavour::Later && request.body().len() > LATER_BODY_LIMIT {
             return Unanswered::Dropped.reply();
