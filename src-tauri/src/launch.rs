@@ -4,7 +4,7 @@ use clap::Parser;
 use clawtray_engine::Notice;
 use tauri::AppHandle;
 
-use crate::{shell::shell, tray, windows};
+use crate::{shell::shell, tray, web_window, windows};
 
 /// The offline-first desktop app for the OpenClaw task dashboard.
 ///
@@ -19,6 +19,9 @@ pub struct Launch {
     /// Open only the quick-add box
     #[arg(long)]
     quick_add: bool,
+    /// Open only the server's web dashboard
+    #[arg(long)]
+    web: bool,
     /// Sync now, with no window
     #[arg(long)]
     sync: bool,
@@ -28,6 +31,8 @@ impl Launch {
     pub fn carry_out(&self, app: &AppHandle) {
         if self.quick_add {
             windows::open_quick_add(app);
+        } else if self.web {
+            web_window::open(app);
         } else if self.sync {
             shell(app).engine.request_sync();
         } else if self.tray {

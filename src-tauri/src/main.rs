@@ -13,6 +13,7 @@ mod placement;
 mod shell;
 mod shortcut;
 mod tray;
+mod web_window;
 mod windows;
 
 use std::process::ExitCode;

@@ -14,7 +14,7 @@ use crate::{
     autostart,
     bridge::Place,
     shell::{quit, shell},
-    windows,
+    web_window, windows,
 };
 
 const LISTED_TASKS: usize = 4;
@@ -24,6 +24,7 @@ const LEAST_BETWEEN_REDRAWS: Duration = Duration::from_millis(200);
 
 const OPEN: &str = "open";
 const QUICK_ADD: &str = "quick-add";
+const WEB: &str = "web";
 const NEEDS_YOU: &str = "needs-you";
 const REVIEW: &str = "review";
 const SYNC: &str = "sync";
@@ -152,8 +153,13 @@ fn menu(
     if health == Health::Attention {
         menu = menu.text(REVIEW, "Review in the Sync centre");
     }
-    menu =
-        menu.separator().text(OPEN, "Open").text(QUICK_ADD, "Quick add").text(SYNC, "Sync now").separator();
+    menu = menu
+        .separator()
+        .text(OPEN, "Open")
+        .text(QUICK_ADD, "Quick add")
+        .text(WEB, "Web dashboard")
+        .text(SYNC, "Sync now")
+        .separator();
     if attention.count > 0 {
         menu = menu.text(NEEDS_YOU, format!("Needs you ({})", attention.count));
         menu = attention
@@ -178,6 +184,7 @@ fn choose(app: &AppHandle, event: MenuEvent) {
     match event.id.as_ref() {
         OPEN => windows::open_main(app, None),
         QUICK_ADD => windows::open_quick_add(app),
+        WEB => web_window::open(app),
         NEEDS_YOU => windows::open_main(app, Some(Place::NeedsYou)),
         REVIEW => windows::open_main(app, Some(Place::SyncCentre)),
         SYNC => shell(app).engine.request_sync(),

@@ -11,13 +11,15 @@ use std::{
 
 use clawtray_engine::Theme;
 use tauri::{
-    AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent, Wry, window::Color,
+    AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent, Wry,
+    window::Color,
 };
 
 use crate::{
     bridge::{self, Place, ShellEvent},
     placement,
     shell::shell,
+    web_window,
 };
 
 pub const MAIN: &str = "main";
@@ -83,7 +85,7 @@ fn open(
         let opened = match app.get_webview_window(label) {
             Some(window) => {
                 bridge::emit_to(&app, label, &ShellEvent::Shown);
-                window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus())
+                raise(&window)
             }
             None => shape(&app, own_window(&app, label, page)).build().map(drop),
         };
@@ -91,6 +93,10 @@ fn open(
             tracing::error!("the window could not be opened: {error}");
         }
     });
+}
+
+pub fn raise(window: &WebviewWindow) -> tauri::Result<()> {
+    window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus())
 }
 
 fn own_window<'a>(app: &'a AppHandle, label: &str, page: &str) -> Builder<'a> {
@@ -113,7 +119,7 @@ fn is_own_page(url: &Url) -> bool {
 pub fn handle_event(window: &Window, event: &WindowEvent) {
     if let WindowEvent::CloseRequested { api, .. } = event {
         api.prevent_close();
-        close(window);
+        if window.label() == web_window::WEB { web_window::close(window) } else { close(window) }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
     Call, Reply,
     protocol::{Desktop, Start},
 };
-use crate::{autostart, shell::shell, shortcut, windows};
+use crate::{autostart, shell::shell, shortcut, web_window, windows};
 
 /// Local calls block this worker while they use the disk, which is quicker than a hop to another thread.
 pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
@@ -39,6 +39,7 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
             crate::shell::exit(app);
             Reply::Quit(())
         }
+        Call::OpenWebDashboard => Reply::OpenWebDashboard(web_window::show(app).await?),
         Call::OpenLink { url } => Reply::OpenLink(open_link(&url)?),
 
         Call::Page { query, offset, limit } => Reply::Page(engine.page(&query, offset, limit)?),

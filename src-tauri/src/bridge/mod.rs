@@ -7,6 +7,7 @@ mod dispatch;
 mod protocol;
 
 use clawtray_engine::Event;
+pub use dispatch::open_link;
 pub use protocol::{Call, Failure, Place, Reply, ShellEvent};
 use tauri::{AppHandle, Emitter, Window};
 

@@ -24,6 +24,7 @@ pub enum Call {
     },
     CloseWindow,
     Quit,
+    OpenWebDashboard,
     OpenLink {
         url: String,
     },
@@ -137,6 +138,7 @@ pub enum Reply {
     StartAtLogin(()),
     CloseWindow(()),
     Quit(()),
+    OpenWebDashboard(()),
     OpenLink(()),
 
     Page(Page),

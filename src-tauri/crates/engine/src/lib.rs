@@ -6,6 +6,7 @@
 //! - `review` is the Sync centre: waiting changes, failed ones and conflicts.
 //! - `account` holds the server's address and its token.
 //! - `transfer` is import and export.
+//! - `web` is what the gateway needs to host the server's own dashboard.
 //!
 //! Methods that are not `async` touch only the local database, and may block on it briefly.
 
@@ -25,6 +26,7 @@ mod settings;
 mod status;
 mod sync;
 mod transfer;
+pub mod web;
 mod work;
 
 pub use account::{Connected, Keyring, KeyringState, OnOtherServer, SystemKeyring, TokenHome};

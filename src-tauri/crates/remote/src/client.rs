@@ -24,8 +24,8 @@ const LATER_BODY_LIMIT: usize = 1 << 20;
 
 pub struct Remote {
     address: Address,
-    token: Option<Token>,
-    transport: Arc<dyn Transport>,
+    pub(crate) token: Option<Token>,
+    pub(crate) transport: Arc<dyn Transport>,
     pub(crate) date_line: Mutex<Option<DateLine>>,
 }
 
@@ -113,9 +113,7 @@ impl Remote {
         if header(header::CONTENT_TYPE).starts_with("text/html")
             && matches!(head.status.as_u16(), 200 | 403 | 511)
         {
-            return Err(
-                Outage::not_openclaw("it answered with a web page, perhaps a proxy's login page").into()
-            );
+            return Err(Outage::web_page().into());
         }
         let reply = Reply { body, deadline: Instant::now() + wait };
         if head.status.is_success() {

@@ -76,6 +76,10 @@ impl Outage {
         Self::new(Cause::NotOpenClaw, format!("That is not an OpenClaw server: {what}."))
     }
 
+    pub(crate) fn web_page() -> Self {
+        Self::not_openclaw("it answered with a web page, perhaps a proxy's login page")
+    }
+
     pub(crate) fn database() -> Self {
         Self::new(Cause::Database, "The server is running, but it can't reach its database.")
     }

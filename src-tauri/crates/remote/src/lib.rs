@@ -18,6 +18,7 @@ mod steps;
 mod task_list;
 mod token;
 mod transport;
+pub mod web;
 mod write;
 
 pub use address::{Address, BadAddress};

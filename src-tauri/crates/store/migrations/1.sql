@@ -68,6 +68,22 @@ CREATE TABLE documents (name TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
 -- The last reply to each of the server's other GET routes.
 CREATE TABLE cache (url TEXT PRIMARY KEY, fetched_ms INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
 
+-- The web dashboard's files and the last reply to each of its requests. The body comes last, so that
+-- reading the other columns never walks through it.
+CREATE TABLE api_cache (
+  url TEXT PRIMARY KEY,
+  is_file INTEGER NOT NULL,
+  fetched_ms INTEGER NOT NULL,
+  status INTEGER NOT NULL,
+  content_type TEXT NOT NULL,
+  body BLOB NOT NULL
+) STRICT;
+
+-- The copies of each task that the web dashboard was given. `replaced_ms` is null for the newest.
+CREATE TABLE served (n INTEGER PRIMARY KEY, id BLOB NOT NULL, replaced_ms INTEGER, body TEXT NOT NULL) STRICT;
+CREATE INDEX served_by_id ON served (id);
+CREATE INDEX served_by_age ON served (replaced_ms) WHERE replaced_ms IS NOT NULL;
+
 -- Every edit and every sync needs these counts, which would otherwise each take a scan.
 CREATE TABLE counters (name TEXT PRIMARY KEY, n INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 INSERT INTO counters VALUES ('queue', 0), ('base_tasks', 0);

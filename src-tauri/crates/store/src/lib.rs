@@ -4,6 +4,7 @@
 //! what the user sees (*visible*): base with the queue applied. Every method of [`Tx`] that writes
 //! base or the queue brings visible up to date too, and raises the *revision* that readers follow.
 
+mod api_cache;
 mod bulk;
 mod cache;
 mod check;
@@ -16,8 +17,10 @@ mod open;
 mod queue;
 mod records;
 mod revisions;
+mod served;
 mod tasks;
 
+pub use api_cache::CachedReply;
 pub use cache::Cached;
 pub use conflicts::ConflictCounts;
 pub use db::{Db, Store, Tx};

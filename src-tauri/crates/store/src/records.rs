@@ -161,7 +161,9 @@ impl Tx<'_> {
 
     /// Empties the store of everything that belongs to one server. Documents stay.
     pub fn clear(&self) -> Result<()> {
-        for table in ["records", "tasks", "queue", "conflicts", "history", "aliases", "cache"] {
+        for table in
+            ["records", "tasks", "queue", "conflicts", "history", "aliases", "cache", "api_cache", "served"]
+        {
             self.run(&format!("DELETE FROM {table}"), [])?;
         }
         self.run("INSERT INTO search (search) VALUES ('delete-all')", [])?;

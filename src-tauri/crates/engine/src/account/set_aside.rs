@@ -11,6 +11,7 @@ use super::{Account, is_same_server};
 use crate::{
     Engine, Result, ViewState,
     sync::{Strays, SyncState},
+    web::Site,
     work::Work,
 };
 
@@ -64,6 +65,7 @@ impl Work<'_> {
         }
         self.tx.clear()?;
         self.tx.amend(|state: &mut SyncState| *state = SyncState::default())?;
+        self.tx.amend(|site: &mut Site| *site = Site::default())?;
         self.tx.amend(|strays: &mut Strays| *strays = Strays::default())?;
         self.tx
             .amend(|view: &mut ViewState| *view = ViewState { theme: view.theme, ..ViewState::default() })?;

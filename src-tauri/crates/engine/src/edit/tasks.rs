@@ -56,7 +56,7 @@ impl Engine {
             let mut fields = Record::from(old.clone()).fields();
             fields.extend(work.typed_fields(&old, set)?);
             let original = Record::from(old.clone());
-            let copy = work.new_task().with(&fields)?;
+            let copy = work.new_task(self.new_id()).with(&fields)?;
             work.check(&original, &copy)?;
             work.create(copy.clone())?;
             for subtask in work.tx.subtasks(id)?.into_iter().filter(|subtask| subtask.shelf != Shelf::Deleted)
@@ -77,8 +77,8 @@ impl Work<'_> {
         Ok(self.existing(id, Kind::Task)?.into_task().expect("its kind was checked"))
     }
 
-    fn new_task(&self) -> Record {
-        Task { id: self.engine.new_id(), created_at: self.now, ..Task::default() }.into()
+    fn new_task(&self, id: Id) -> Record {
+        Task { id, created_at: self.now, ..Task::default() }.into()
     }
 
     fn typed_fields(&self, task: &Task, input: &Fields) -> Result<Fields> {
@@ -88,6 +88,10 @@ impl Work<'_> {
     }
 
     pub(crate) fn add_task(&mut self, input: &Fields) -> Result<Task> {
+        self.add_task_as(self.engine.new_id(), input)
+    }
+
+    pub(crate) fn add_task_as(&mut self, id: Id, input: &Fields) -> Result<Task> {
         let mut fields = self.typed_fields(&Task::default(), input)?;
         if !fields.contains_key(TITLE) {
             return Err(Invalid::Empty(TITLE.into()).into());
@@ -99,7 +103,7 @@ impl Work<'_> {
             };
             fields.insert(PROJECT.into(), json(project));
         }
-        let blank = self.new_task();
+        let blank = self.new_task(id);
         let task = blank.with(&fields)?;
         self.check(&blank, &task)?;
         self.create(task)?;
