@@ -90,16 +90,18 @@ fn relay(app: &AppHandle, tray: &Tray, event: Event) {
     bridge::emit_engine(app, &event);
 }
 
-/// Lets the window save first. It answers with the `quit` command.
+/// Lets the window save first. It answers with `quit`, or with `stay` if it could not.
 pub fn quit(app: &AppHandle) {
     if app.get_webview_window(windows::MAIN).is_none() {
         return app.exit(0);
     }
-    bridge::emit(app, &ShellEvent::Quitting);
-    let app = app.clone();
+    let (app, showings) = (app.clone(), windows::main_showings());
+    bridge::emit(&app, &ShellEvent::Quitting);
     thread::spawn(move || {
         thread::sleep(LAST_WORDS);
-        exit(&app);
+        if windows::main_showings() == showings {
+            exit(&app);
+        }
     });
 }
 

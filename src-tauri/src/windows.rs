@@ -39,6 +39,11 @@ fn showings(label: &str) -> &'static AtomicU64 {
     &SHOWINGS[usize::from(label == MAIN)]
 }
 
+/// How many times the main window has been brought up.
+pub fn main_showings() -> u64 {
+    showings(MAIN).load(Ordering::Relaxed)
+}
+
 pub fn take_place() -> Option<Place> {
     PLACE.lock().ok()?.take()
 }

@@ -6,6 +6,7 @@ use tauri::{Manager, Url, Window};
 use super::{
     Call, Reply,
     protocol::{Desktop, Start},
+    transfer,
 };
 use crate::{autostart, shell::shell, shortcut, web_window, windows};
 
@@ -39,6 +40,10 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
             crate::shell::exit(app);
             Reply::Quit(())
         }
+        Call::Stay => {
+            windows::open_main(app, None);
+            Reply::Stay(())
+        }
         Call::OpenWebDashboard => Reply::OpenWebDashboard(web_window::show(app).await?),
         Call::OpenLink { url } => Reply::OpenLink(open_link(&url)?),
 
@@ -50,6 +55,12 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         Call::Markdown { source } => Reply::Markdown(render_markdown(&source)),
 
         Call::AddTask { fields } => Reply::AddTask(engine.add_task(&fields)?),
+        Call::PreviewQuickAdd { text, literal } => {
+            Reply::PreviewQuickAdd(engine.preview_quick_add(&text, literal)?)
+        }
+        Call::QuickAdd { text, literal, defaults } => {
+            Reply::QuickAdd(engine.quick_add(&text, literal, &defaults)?)
+        }
         Call::EditTasks { edit } => Reply::EditTasks(engine.edit_tasks(&edit)?),
         Call::ReplaceWithCopy { id, set } => Reply::ReplaceWithCopy(engine.replace_with_copy(id, &set)?),
         Call::EditProject { edit } => Reply::EditProject(engine.edit_project(&edit)?),
@@ -57,6 +68,9 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         Call::OpenView { id } => Reply::OpenView(engine.open_view(id)?),
         Call::Undo => Reply::Undo(engine.undo()?),
         Call::Redo => Reply::Redo(engine.redo()?),
+
+        Call::Import { options, again } => Reply::Import(transfer::import(&window, options, again).await?),
+        Call::Export { format } => Reply::Export(transfer::export(&window, format).await?),
 
         Call::ChangeSettings { changes } => {
             if let Some(keys) = read::<String>(&changes, "shortcut") {

@@ -5,6 +5,7 @@
 mod bindings;
 mod dispatch;
 mod protocol;
+mod transfer;
 
 use clawtray_engine::Event;
 pub use dispatch::open_link;

@@ -1,9 +1,10 @@
 //! What the windows may ask, and what they get back. Each [`Call`] has the [`Reply`] of the same name.
 
 use clawtray_engine::{
-    Aged, ConflictItem, Connected, Detail, Error, ErrorCode, OnOtherServer, Overview, Page, ProjectEdit,
-    QueueItem, Resolution, Reverted, Roster, Settings, SyncStatus, TaskEdit, ViewEdit, ViewState,
-    model::{Fields, Id, Project, SavedView, Side, TaskObject, listing::Query},
+    Aged, ConflictItem, Connected, Detail, Error, ErrorCode, ExportFormat, ImportOptions, ImportReport,
+    OnOtherServer, Overview, Page, Progress, ProjectEdit, QueueItem, Resolution, Reverted, Roster, Settings,
+    SyncStatus, TaskEdit, ViewEdit, ViewState,
+    model::{Fields, Id, Project, SavedView, Side, TaskObject, listing::Query, quick_add::QuickAdd},
     remote::{AgentAction, HistoryEntry},
 };
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,8 @@ pub enum Call {
     },
     CloseWindow,
     Quit,
+    /// Answers `closing` or `quitting` when typed text could not be saved: brings the window back.
+    Stay,
     OpenWebDashboard,
     OpenLink {
         url: String,
@@ -54,6 +57,15 @@ pub enum Call {
     AddTask {
         fields: Fields,
     },
+    PreviewQuickAdd {
+        text: String,
+        literal: bool,
+    },
+    QuickAdd {
+        text: String,
+        literal: bool,
+        defaults: Fields,
+    },
     EditTasks {
         edit: TaskEdit,
     },
@@ -72,6 +84,15 @@ pub enum Call {
     },
     Undo,
     Redo,
+
+    /// Asks for a file, unless `again` says to take the last one. No reply value means that none was chosen.
+    Import {
+        options: ImportOptions,
+        again: bool,
+    },
+    Export {
+        format: ExportFormat,
+    },
 
     ChangeSettings {
         #[ts(type = "Partial<import('./Settings').Settings>")]
@@ -138,6 +159,7 @@ pub enum Reply {
     StartAtLogin(()),
     CloseWindow(()),
     Quit(()),
+    Stay(()),
     OpenWebDashboard(()),
     OpenLink(()),
 
@@ -149,6 +171,8 @@ pub enum Reply {
     Markdown(String),
 
     AddTask(TaskObject),
+    PreviewQuickAdd(QuickAdd),
+    QuickAdd(TaskObject),
     EditTasks(TaskObject),
     ReplaceWithCopy(TaskObject),
     EditProject(Project),
@@ -156,6 +180,9 @@ pub enum Reply {
     OpenView(ViewState),
     Undo(Option<Reverted>),
     Redo(Option<Reverted>),
+
+    Import(Option<ImportReport>),
+    Export(Option<u32>),
 
     ChangeSettings(Settings),
     ChangeViewState(ViewState),
@@ -212,6 +239,10 @@ pub enum ShellEvent {
     Closing,
     /// Save what is being typed, then call `quit`.
     Quitting,
+    /// How far an import or export has come.
+    Transfer {
+        progress: Progress,
+    },
     StartAtLogin {
         on: bool,
     },

@@ -1,0 +1,104 @@
+<script lang="ts">
+  import { runShortcut } from '../commands/shortcuts.svelte';
+  import { overlays } from '../kit/overlays.svelte';
+  import List from '../list/List.svelte';
+  import { live } from '../offline/live.svelte';
+  import { OfflineUIManager } from '../offline/offline-ui.svelte';
+  import { syncManager } from '../offline/sync-manager';
+  import Sidebar from '../sidebar/Sidebar.svelte';
+  import Banners from '../sync/Banners.svelte';
+  import StatusBar from '../sync/StatusBar.svelte';
+  import BulkBar from './BulkBar.svelte';
+  import Header from './Header.svelte';
+  import Notices from './Notices.svelte';
+  import { place } from './place.svelte';
+  import { followTheme } from './theme.svelte';
+
+  const ROSTER_EVERY_MS = 20_000;
+
+  let later = $state.raw<typeof import('./secondary')>();
+  let hasBegun = $state(live.hasTasks);
+  const isFirstRun = $derived(!hasBegun && !live.hasServer && !live.overview.counts.filters.all);
+
+  followTheme(() => live.view.theme);
+  setTimeout(async () => (later = await import('./secondary')));
+
+  $effect(() => {
+    const refresh = () => void syncManager.refreshRoster(live.online && !document.hidden);
+    refresh();
+    const timer = setInterval(refresh, ROSTER_EVERY_MS);
+    return () => clearInterval(timer);
+  });
+
+  /** The webview's own menu offers Back and Reload, which make no sense here. */
+  function oncontextmenu(event: MouseEvent) {
+    if (!(event.target as Element).closest('input, textarea, .prose')) event.preventDefault();
+  }
+</script>
+
+<svelte:window onkeydown={(event) => isFirstRun || runShortcut(event)} {oncontextmenu} />
+
+{#if isFirstRun}
+  {#if later}<later.FirstRun
+      onlocal={() => {
+        hasBegun = true;
+        place.startAdding();
+      }}
+    />{/if}
+{:else}
+  <div class="app">
+    <Sidebar />
+    <main>
+      <Banners />
+      <div class="panes">
+        <div class="view">
+          {#if place.page === 'tasks'}
+            <Header />
+            {#if later && place.isAdding}<later.Composer />{/if}
+            {#if live.view.view === 'list'}
+              <List query={{ ...place.query, grouping: live.view.grouping }} />
+            {/if}
+            <BulkBar />
+          {:else if later && place.page === 'settings'}
+            <later.Settings />
+          {/if}
+        </div>
+      </div>
+      <StatusBar />
+    </main>
+  </div>
+{/if}
+
+<Notices />
+{#if later}
+  {#if place.isHelpOpen}<later.Help />{/if}
+  {#if OfflineUIManager.isStatusOpen}<later.StatusDialog />{/if}
+  {#key overlays.question}{#if overlays.question}<later.Question question={overlays.question} />{/if}{/key}
+  {#key overlays.picker}{#if overlays.picker}<later.Picker picker={overlays.picker} />{/if}{/key}
+{/if}
+
+<style>
+  .app {
+    display: grid;
+    grid-template: minmax(0, 1fr) / clamp(188px, 19vw, 240px) minmax(0, 1fr);
+    height: 100%;
+  }
+  main,
+  .view {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+  }
+  .panes {
+    position: relative;
+    display: flex;
+    flex: 1;
+    min-height: 0;
+    overflow: hidden;
+  }
+  .view {
+    position: relative;
+    flex: 1;
+    container: view / inline-size;
+  }
+</style>

@@ -1,0 +1,50 @@
+<script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import type { Grouping } from '../bindings/Grouping';
+  import type { PageLine } from '../bindings/PageLine';
+  import { live } from '../offline/live.svelte';
+  import StatusIcon from '../tasks/StatusIcon.svelte';
+  import { sentence } from '../tasks/words';
+
+  const {
+    line,
+    grouping,
+    onfold,
+  }: { line: Extract<PageLine, { kind: 'group' }>; grouping?: Grouping; onfold: () => void } = $props();
+
+  const name = $derived.by(() => {
+    if (grouping === 'project') return live.projectNames[line.key] ?? 'Unknown project';
+    if (grouping === 'owner') return line.key || 'Nobody';
+    if (grouping === 'category') return line.key;
+    return (
+      (grouping === 'due' && { week: 'Next 7 days', none: 'No due date' }[line.key]) || sentence(line.key)
+    );
+  });
+</script>
+
+<div role="gridcell">
+  <button tabindex="-1" onclick={onfold}>
+    <span class={['glyph muted', { folded: line.collapsed }]}><ChevronDown size={13} /></span>
+    {#if grouping === 'status'}<StatusIcon status={line.key} />{/if}
+    <strong class="clip"><bdi>{name}</bdi></strong>
+    <span class="muted">{line.tasks.toLocaleString()}</span>
+  </button>
+</div>
+
+<style>
+  button {
+    display: flex;
+    align-items: center;
+    gap: 9px;
+    width: 100%;
+    height: 32px;
+    margin-top: 4px;
+    padding: 0 9px;
+    background: linear-gradient(var(--row), var(--row)), var(--hover);
+    box-shadow: inset 2px 0 var(--row-ring);
+    font-size: 12.5px;
+  }
+  .folded {
+    rotate: -90deg;
+  }
+</style>

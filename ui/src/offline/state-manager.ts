@@ -1,0 +1,141 @@
+// Every edit that the window makes, and the state that it shows. The rules are Rust's.
+
+import type { Event } from '../bindings/Event';
+import type { ProjectEdit } from '../bindings/ProjectEdit';
+import type { Settings } from '../bindings/Settings';
+import type { TaskEdit } from '../bindings/TaskEdit';
+import type { ViewEdit } from '../bindings/ViewEdit';
+import type { ViewState } from '../bindings/ViewState';
+import { call, onEngine, type Fields } from './bridge';
+import { coalesce } from './coalesce';
+import { live } from './live.svelte';
+import { syncManager } from './sync-manager';
+
+export type StateEvent = 'load' | 'save' | 'change' | 'clear';
+type Subscriber = (event: StateEvent, state: ReturnType<typeof snapshot>) => void;
+
+/** Where the user is in the window is written this long after they got there, so rows never wait on a disk. */
+const SAVE_VIEW_AFTER_MS = 250;
+
+const subscribers = new Set<Subscriber>();
+let unsavedView: Partial<ViewState> = {};
+let saveTimer: ReturnType<typeof setTimeout> | undefined;
+let loading: Promise<void> | undefined;
+
+/** The state without its tasks, which stay in Rust. */
+function snapshot() {
+  return {
+    version: 3,
+    ...live.view,
+    categories: [...new Set(['General', ...Object.keys(live.overview.counts.categories)])],
+    lastSyncTime: live.status.lastSyncTime,
+    savedViews: live.overview.views,
+  };
+}
+
+function publish(event: StateEvent) {
+  subscribers.forEach((subscriber) => queueMicrotask(() => subscriber(event, snapshot())));
+}
+
+const refreshOverview = coalesce(async () => {
+  live.overview = await call('overview');
+  publish('change');
+});
+
+function changed() {
+  live.changes++;
+  // After the lists have asked for their rows, which matter more than the counts.
+  setTimeout(refreshOverview);
+}
+
+/** Shows an edit as soon as it is on disk, without waiting for the engine to report it. */
+async function commit<T>(edit: Promise<T>): Promise<T> {
+  const result = await edit;
+  changed();
+  publish('save');
+  return result;
+}
+
+function hear(event: Event) {
+  if (event.kind === 'changed') changed();
+  else if (event.kind === 'status') live.status = event.data;
+  else if (event.kind === 'settings') live.settings = event.data;
+  else if (event.kind === 'sync') syncManager.emit(event.data);
+}
+
+async function load() {
+  await onEngine(hear);
+  const { state, settings, status, hasTasks } = await call('start');
+  Object.assign(live, { view: state, settings, status, hasTasks });
+  setTimeout(refreshOverview);
+  publish('load');
+}
+
+async function saveView() {
+  clearTimeout(saveTimer);
+  const changes = unsavedView;
+  if (Object.keys(changes).length === 0) return;
+  unsavedView = {};
+  await call('changeViewState', { changes });
+  publish('save');
+}
+
+const editTasks = (edit: TaskEdit) => commit(call('editTasks', { edit }));
+const editView = (edit: ViewEdit) => commit(call('editView', { edit }));
+const shelve = (shelf: string) => (ids: string | string[]) =>
+  editTasks({ ids: [ids].flat(), set: { shelf } });
+
+export const StateManager = {
+  syncManager,
+
+  init: () => (loading ??= load()),
+
+  subscribe(subscriber: Subscriber) {
+    subscribers.add(subscriber);
+    return () => void subscribers.delete(subscriber);
+  },
+
+  /** Changes what the window shows at once, and stores it a moment later. */
+  updateState(changes: Partial<ViewState>) {
+    live.view = { ...live.view, ...changes };
+    Object.assign(unsavedView, changes);
+    clearTimeout(saveTimer);
+    saveTimer = setTimeout(saveView, SAVE_VIEW_AFTER_MS);
+    publish('change');
+  },
+  /** Stores now what `updateState` would store later. */
+  flush: saveView,
+
+  async changeSettings(changes: Partial<Settings>) {
+    live.settings = await call('changeSettings', { changes });
+  },
+
+  addTask: (task: string | Fields, category?: string) =>
+    commit(
+      call('addTask', {
+        fields: typeof task === 'string' ? { text: task, ...(category && { category }) } : task,
+      }),
+    ),
+  quickAdd: (text: string, literal: boolean, defaults: Fields) =>
+    commit(call('quickAdd', { text, literal, defaults })),
+  /** `seen` has the values that were on screen when editing began, so that later ones become conflicts. */
+  updateTask: (ids: string | string[], set: Fields, seen: Fields = {}) =>
+    editTasks({ ids: [ids].flat(), set, seen }),
+  archiveTask: shelve('archived'),
+  restoreTask: shelve('active'),
+  deleteTask: shelve('deleted'),
+  replaceWithCopy: (id: string, set: Fields) => commit(call('replaceWithCopy', { id, set })),
+  editProject: (edit: ProjectEdit) => commit(call('editProject', { edit })),
+  undo: () => commit(call('undo')),
+  redo: () => commit(call('redo')),
+
+  addSavedView: (name: string) => editView({ action: 'add', name, state: live.view }),
+  updateSavedView: (id: string) => editView({ action: 'replace', id, state: live.view }),
+  renameSavedView: (id: string, name: string) => editView({ action: 'rename', id, name }),
+  removeSavedView: (id: string) => editView({ action: 'delete', id }),
+  async applySavedView(id: string) {
+    await saveView();
+    live.view = await call('openView', { id });
+    publish('change');
+  },
+};
