@@ -4,7 +4,11 @@
 //! Here they come from the cache, and each page load checks them all against the server at once.
 //! If any differs, the whole set is replaced. A page keeps the set that it began with.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use clawtray_engine::{
     Result,
@@ -35,6 +39,12 @@ const CHECK_HOLDS: Duration = Duration::from_secs(30);
 const MOST_READINGS: usize = 4;
 
 type Set = HashMap<String, CachedReply>;
+
+/// The files of `old` that are changed or gone in `new`.
+fn differing(old: &Set, new: &Set) -> HashSet<String> {
+    let changed = old.values().filter(|old| new.get(&old.url).is_none_or(|new| new.body != old.body));
+    changed.map(|file| file.url.clone()).collect()
+}
 
 pub struct Files {
     state: Mutex<State>,
@@ -120,17 +130,21 @@ impl Session {
     }
 
     async fn find_upgrade(&self, remote: &Remote) -> Option<Set> {
-        let mut known = {
+        let cached = {
             let state = self.files.state.lock();
             state.next.as_ref().unwrap_or(&state.in_use).clone()
         };
+        let (mut known, mut changed_before) = (cached.clone(), HashSet::new());
         for reading in 0..MOST_READINGS {
             let fresh = self.read_set(remote, &known).await?;
-            if known.iter().all(|(url, old)| fresh.get(url).is_some_and(|new| new.body == old.body)) {
+            let changed = differing(&known, &fresh);
+            // A file that differs every time, by a timestamp or a nonce, says nothing about upgrades.
+            if changed.is_empty() || (reading > 1 && changed == changed_before) {
+                let is_upgrade = !differing(&cached, &fresh).is_subset(&changed);
                 // Something else, such as a proxy's login page, may have answered in the server's place.
-                return (reading > 0 && remote.probe().await.is_ok()).then_some(fresh);
+                return (is_upgrade && remote.probe().await.is_ok()).then_some(fresh);
             }
-            known = fresh;
+            (known, changed_before) = (fresh, changed);
         }
         None
     }

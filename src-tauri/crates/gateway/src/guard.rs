@@ -91,7 +91,7 @@ impl Guard {
 /// Adds what every reply carries. The browser's own cache is not encrypted, so it gets nothing.
 pub fn seal(mut reply: Reply) -> Reply {
     let headers = reply.headers_mut();
-    headers.append(CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_POLICY));
+    headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_POLICY));
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
     headers.insert(REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     reply

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicU64, Ordering},
     },
     time::Duration,
 };
@@ -15,7 +15,10 @@ use clawtray_engine::{
     remote::web::{TaskCall, TaskRead},
 };
 use http::StatusCode;
-use tokio::{sync::Mutex, time::timeout};
+use tokio::{
+    sync::Mutex,
+    time::{sleep, timeout},
+};
 
 use crate::{
     relay::{Fetched, fetch},
@@ -24,20 +27,27 @@ use crate::{
 };
 
 /// Tasks pulled longer ago than this are pulled again before the page gets them.
-const FRESH_FOR_MS: i64 = 5_000;
+const FRESH_FOR: Duration = Duration::from_secs(5);
+const LOOK_EVERY: Duration = Duration::from_millis(10);
 /// After this the page gets what there is, and the server's answer serves the next read.
 const WAIT_FOR_SERVER: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Freshness {
-    is_in_doubt: AtomicBool,
+    /// How many doubts have been raised, and how many of them before the last pull began.
+    doubts: AtomicU64,
+    settled: AtomicU64,
     pulling: Mutex<()>,
 }
 
 impl Freshness {
     /// Something has happened that may have changed tasks on the server.
     pub fn doubt(&self) {
-        self.is_in_doubt.store(true, Ordering::Relaxed);
+        self.doubts.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn is_in_doubt(&self) -> bool {
+        self.doubts.load(Ordering::Relaxed) > self.settled.load(Ordering::Relaxed)
     }
 }
 
@@ -51,7 +61,7 @@ impl Session {
         match call {
             TaskCall::Read(read) => {
                 if way.is_ok() {
-                    _ = timeout(WAIT_FOR_SERVER, tokio::spawn(self.clone().pull())).await;
+                    self.freshen().await;
                 }
                 let known = match read {
                     TaskRead::Board { .. } => self.servers_board(asked, way).await?,
@@ -63,8 +73,8 @@ impl Session {
             }
             TaskCall::Write(id, mut write) => {
                 // The task may be for a project that the page has just made.
-                if way.is_ok() && self.freshness.is_in_doubt.load(Ordering::Relaxed) {
-                    _ = timeout(WAIT_FOR_SERVER, tokio::spawn(self.clone().pull())).await;
+                if way.is_ok() && self.freshness.is_in_doubt() {
+                    self.freshen().await;
                 }
                 self.blocking(move |session| {
                     let written = session.engine.web_write(id, &mut write)?;
@@ -77,13 +87,35 @@ impl Session {
         }
     }
 
-    /// Reads that come together share one round. It is spawned, so that giving up on it does not cut it off.
-    async fn pull(self: Arc<Self>) -> Result<()> {
+    /// Waits until the tasks are fresh, whether by our round or by one that the engine had begun.
+    async fn freshen(self: &Arc<Self>) {
+        let doubts = self.freshness.doubts.load(Ordering::Relaxed);
+        if self.are_tasks_fresh(doubts) {
+            return;
+        }
+        // Spawned, so that giving up on it does not cut the round off.
+        let pull = tokio::spawn(self.clone().pull(doubts));
+        let waiting = async {
+            while !pull.is_finished() && !self.are_tasks_fresh(doubts) {
+                sleep(LOOK_EVERY).await;
+            }
+        };
+        _ = timeout(WAIT_FOR_SERVER, waiting).await;
+    }
+
+    fn are_tasks_fresh(&self, doubts: u64) -> bool {
+        let pulled = self.engine.status().ok().and_then(|status| status.last_sync_time).unwrap_or_default();
+        self.freshness.settled.load(Ordering::Relaxed) >= doubts
+            && Timestamp::now().duration_since(pulled).unsigned_abs() < FRESH_FOR
+    }
+
+    /// Reads that come together share one round.
+    async fn pull(self: Arc<Self>, doubts: u64) -> Result<()> {
         let _turn = self.freshness.pulling.lock().await;
-        let pulled = self.engine.status()?.last_sync_time.unwrap_or_default();
-        let is_old = (Timestamp::now().as_millisecond() - pulled.as_millisecond()).abs() > FRESH_FOR_MS;
-        if self.freshness.is_in_doubt.swap(false, Ordering::Relaxed) || is_old {
+        if !self.are_tasks_fresh(doubts) {
+            let doubts = self.freshness.doubts.load(Ordering::Relaxed);
             self.engine.sync(Urge::Routine).await?;
+            self.freshness.settled.store(doubts, Ordering::Relaxed);
         }
         Ok(())
     }

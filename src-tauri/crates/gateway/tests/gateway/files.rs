@@ -74,3 +74,14 @@ async fn a_login_page_is_not_an_upgrade() {
     until(async || rig.window.navigate("/").await != page || probes() > 1).await;
     assert_eq!(rig.window.navigate("/").await, page);
 }
+
+#[tokio::test]
+async fn a_page_that_differs_every_time_does_not_hold_up_an_upgrade() {
+    let rig = opened_before().await;
+    for nonce in 0..50 {
+        rig.link.inject(Rule::new("GET", "/frame.html", Fault::Reply(200, format!("<p>{nonce}"))));
+    }
+    rig.window.get("/frame.html").await;
+    rig.server.upgrade_dashboard();
+    until(async || load(&rig).await == [2; 3]).await;
+}

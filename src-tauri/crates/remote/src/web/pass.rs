@@ -13,7 +13,7 @@ use crate::{Address, Body, Broken, Failure, Outage, Remote, client::PATIENCE, fa
 /// Cookies, the page's own `Authorization` and whatever describes one hop stay behind.
 const TO_SERVER: [HeaderName; 4] =
     [ACCEPT, ACCEPT_LANGUAGE, CONTENT_TYPE, HeaderName::from_static("last-event-id")];
-const TO_PAGE: [HeaderName; 3] = [CONTENT_TYPE, CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY];
+const TO_PAGE: [HeaderName; 2] = [CONTENT_TYPE, CONTENT_DISPOSITION];
 const FILE_ENDINGS: [&str; 14] =
     ["html", "js", "mjs", "css", "wasm", "svg", "png", "jpg", "gif", "webp", "ico", "woff", "woff2", "ttf"];
 
