@@ -6,8 +6,9 @@ import { Dataset } from './datasets';
 import { HEADER, row, type Measure } from './report';
 import { pull, replay } from './sync';
 import { transfer } from './transfer';
+import { web } from './web';
 
-const ALL: Measure[] = [cli, pull, transfer, replay];
+const ALL: Measure[] = [cli, pull, transfer, replay, web];
 
 const words = (text?: string): string[] | undefined => text?.match(/\S+/g) ?? undefined;
 const measures = ALL.filter(({ name }) => words(process.env.ONLY)?.includes(name) ?? true);

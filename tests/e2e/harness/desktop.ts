@@ -123,10 +123,15 @@ export class Desktop {
   }
 
   /** Starts the app under WebDriver. No other instance may be running. */
-  async openWindow(...args: string[]): Promise<Window> {
+  openWindow(...args: string[]): Promise<Window> {
+    return this.drive('clawtray', ...args);
+  }
+
+  /** Starts any built Tauri program under WebDriver. */
+  async drive(name: string, ...args: string[]): Promise<Window> {
     const port = await freePort();
     this.#spawnWith({ TAURI_WEBVIEW_AUTOMATION: 'true' }, 'WebKitWebDriver', [`--port=${port}`]);
-    return Window.open(`http://127.0.0.1:${port}`, program('clawtray'), args);
+    return Window.open(`http://127.0.0.1:${port}`, program(name), args);
   }
 
   /** The X ids of the windows with this title that are on screen. */
