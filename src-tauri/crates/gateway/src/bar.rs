@@ -1,6 +1,6 @@
 //! What the window's own script is told: the slim bar's facts, and when to reload.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use clawtray_engine::{
     Result,
@@ -29,10 +29,15 @@ pub struct Visit {
     missed: Option<Instant>,
     /// A browser never asks again for a module that failed, so only a reload can mend this.
     lacks_file: bool,
-    pub has_phantom: bool,
+    was_offline: bool,
+    pub must_reload: bool,
 }
 
 impl Visit {
+    pub fn begin(way: &Way) -> Self {
+        Self { was_offline: way.is_err(), ..Self::default() }
+    }
+
     pub fn note_cached(&mut self, reply: &CachedReply) {
         self.cached.insert(reply.url.clone(), reply.fetched_ms);
     }
@@ -53,17 +58,21 @@ pub fn script() -> String {
 }
 
 impl Session {
-    pub fn bar_state(&self, way: &Way) -> Result<Reply> {
+    pub fn bar_state(self: &Arc<Self>, way: &Way) -> Result<Reply> {
         let (status, are_files_outdated) = (self.engine.status()?, self.files.are_outdated());
-        let visit = self.visit.lock();
+        let mut visit = self.visit.lock();
+        if std::mem::replace(&mut visit.was_offline, way.is_err()) && way.is_ok() {
+            visit.must_reload |= visit.lacks_file;
+            // An upgrade is the commonest reason for a server to have been away.
+            self.check_files();
+        }
         let synced = status.last_sync_time.map(Timestamp::as_millisecond);
         let state = json!({
             "outage": way.as_ref().err().map(ToString::to_string),
             "summary": status.summary,
             "dataFrom": visit.cached.values().copied().chain(synced).min(),
             "isMissing": visit.missed.is_some_and(|missed| missed.elapsed() < MISSING_SHOWN_FOR),
-            "lacksFile": visit.lacks_file,
-            "mustReload": visit.has_phantom || are_files_outdated,
+            "mustReload": visit.must_reload || are_files_outdated,
         });
         Ok(reply::json(StatusCode::OK, state.to_string()))
     }

@@ -56,13 +56,14 @@ struct State {
     /// The upgraded set, until the next page load.
     next: Option<Set>,
     checked: Instant,
-    has_loaded: bool,
+    /// The check that began with the gateway still stands for the first page's.
+    is_checked_ahead: bool,
 }
 
 impl Files {
     pub fn new(cached: Vec<CachedReply>) -> Self {
         let in_use = cached.into_iter().map(|file| (file.url.clone(), file)).collect();
-        let state = State { in_use, next: None, checked: Instant::now(), has_loaded: false };
+        let state = State { in_use, next: None, checked: Instant::now(), is_checked_ahead: false };
         Self { state: Mutex::new(state), is_checking: watch::Sender::new(false) }
     }
 
@@ -80,6 +81,7 @@ impl Session {
         let is_frame = asked.headers.get("sec-fetch-dest").is_some_and(|place| place != "document");
         if asked.is_navigation() && !is_frame {
             self.begin_page().await;
+            *self.visit.lock() = Visit::begin(&way);
         }
         if let Some(file) = self.files.state.lock().in_use.get(asked.route.as_str()) {
             return Ok(reply::cached(file));
@@ -99,8 +101,7 @@ impl Session {
     }
 
     async fn begin_page(self: &Arc<Self>) {
-        // The first page has the check that began with the gateway.
-        if std::mem::replace(&mut self.files.state.lock().has_loaded, true) {
+        if !std::mem::take(&mut self.files.state.lock().is_checked_ahead) {
             self.check_files();
         }
         _ = timeout(WAIT_FOR_CHECK, self.files.checked()).await;
@@ -108,7 +109,12 @@ impl Session {
         if let Some(next) = state.next.take() {
             state.in_use = next;
         }
-        *self.visit.lock() = Visit::default();
+    }
+
+    /// The window takes longer to appear than a check does to finish.
+    pub fn check_files_ahead(self: &Arc<Self>) {
+        self.files.state.lock().is_checked_ahead = matches!(self.link(), Ok(Link::Online(_)));
+        self.check_files();
     }
 
     /// Starts a check, unless one is under way.

@@ -42,8 +42,7 @@ impl Gateway {
         let (guard, entrance) = Guard::new(port);
         let session = Arc::new(Session::new(engine, site, server, guard)?);
         session.engine.wake();
-        // The window takes longer to appear than this does to finish.
-        session.check_files();
+        session.check_files_ahead();
         let mut running = JoinSet::new();
         running.spawn(listener::serve(listener, session.clone()));
         running.spawn(session.clone().keep_saving());

@@ -78,7 +78,7 @@ impl Session {
                 }
                 self.blocking(move |session| {
                     let written = session.engine.web_write(id, &mut write)?;
-                    session.visit.lock().has_phantom |= written.has_phantom;
+                    session.visit.lock().must_reload |= written.has_phantom;
                     let (status, body) = write.reply(&written.task);
                     Ok(reply::json(StatusCode::from_u16(status).unwrap_or_default(), body.to_string()))
                 })

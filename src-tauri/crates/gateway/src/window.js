@@ -52,16 +52,13 @@ if (window === top) {
     field.offsetParent &&
     (field.value ?? field.textContent);
 
-  let wasOffline = false;
   const poll = async () => {
     try {
       const state = await (await ask(settings.statePath)).json();
       show(state);
       typedIn.forEach((field) => holdsTyping(field) || typedIn.delete(field));
-      wasOffline ||= Boolean(state.outage);
-      const canBeMended = state.lacksFile && wasOffline && !state.outage;
       const isQuiet = typedIn.size === 0 && performance.now() - lastAction > QUIET_MS;
-      if (isQuiet && (canBeMended || state.mustReload)) location.reload();
+      if (isQuiet && state.mustReload) location.reload();
     } finally {
       setTimeout(poll, POLL_MS);
     }

@@ -39,7 +39,11 @@ function row(task) {
   );
 }
 
-const draw = () => list.replaceChildren(...tasks.map(row));
+function draw() {
+  localStorage.tasks = JSON.stringify(tasks);
+  list.replaceChildren(...tasks.map(row));
+}
+
 const [project] = await call('GET', 'projects');
 const tasks = await call('GET', `tasks/all?project_id=${project.id}`);
 draw();
@@ -55,4 +59,5 @@ form.onsubmit = async (event) => {
 document.querySelector('#agents').onclick = () => call('GET', 'org/agents');
 document.querySelector('#approvals').onclick = () => call('GET', 'approvals/pending');
 document.querySelector('#heartbeat').onclick = () => call('POST', 'agents/heartbeat', { agent_name: 'page' });
+form[0].focus();
 performance.mark('ready');

@@ -85,3 +85,21 @@ async fn a_page_that_differs_every_time_does_not_hold_up_an_upgrade() {
     rig.server.upgrade_dashboard();
     until(async || load(&rig).await == [2; 3]).await;
 }
+
+#[tokio::test]
+async fn a_page_opened_offline_reloads_on_the_servers_return_only_if_it_needs_to() {
+    for (is_upgraded, lacks_file) in [(false, false), (true, false), (false, true)] {
+        let rig = opened_before().await;
+        rig.go_offline().await;
+        let rig = rig.restart().await;
+        load(&rig).await;
+        if lacks_file {
+            assert_eq!(rig.window.get("/parts/3.mjs").await.0, 503);
+        }
+        if is_upgraded {
+            rig.server.upgrade_dashboard();
+        }
+        rig.come_back().await;
+        until(async || rig.window.bar().await["mustReload"] == (is_upgraded || lacks_file)).await;
+    }
+}
