@@ -102,6 +102,24 @@ async fn a_request_that_timed_out_and_lands_over_its_successor_is_put_right() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn several_late_requests_that_land_between_two_pulls_are_all_put_right() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Before"})).await;
+        let held = world.link().inject(Rule::new("PATCH", "", Fault::HoldBefore).body("First").always());
+        for field in ["title", "owner"] {
+            for value in ["First", "Second"] {
+                device.set(id, json!({field: value}));
+                device.round().await;
+            }
+        }
+        held.release();
+        held.finished().await;
+        device.drain().await;
+        assert_eq!([&world.task(id)["title"], &world.task(id)["owner"]], ["Second"; 2]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_late_request_does_not_make_a_newer_unsent_edit_conflict_with_it() {
     for world in standins().await {
         let (device, id) = world.shared(json!({"title": "Before"})).await;

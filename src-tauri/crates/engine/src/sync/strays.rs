@@ -66,13 +66,20 @@ impl Work<'_> {
         }
         let (mut had, has) = (old.fields(), new.fields());
         had.extend(answered.clone());
-        let landed = |stray: &Stray| stray.subject == new.id() && stray.is_in(&has) && !stray.is_in(&had);
         // Of several that would explain it, the newest is the likeliest, and the others stay watched.
-        let Some(place) = strays.iter().rposition(landed) else { return Ok(()) };
-        let stray = self.tx.amend(|Strays(strays)| strays.remove(place))?;
+        let (mut explained, mut landed) = (had.clone(), Fields::new());
+        self.tx.amend(|Strays(strays)| {
+            while let Some(place) = strays
+                .iter()
+                .rposition(|stray| stray.subject == new.id() && stray.is_in(&has) && !stray.is_in(&explained))
+            {
+                landed.extend(strays.remove(place).values);
+                explained.extend(landed.clone());
+            }
+        })?;
 
-        // What it overwrote goes back, except in a field that a queued change is going to write.
-        let mut repair = Update::between(&has, &pick(&had, &stray.values));
+        // What they overwrote goes back, except in a field that a queued change is going to write.
+        let mut repair = Update::between(&has, &pick(&had, &landed));
         for change in self.tx.changes_of(new.id())? {
             let Some(update) = change.update() else { continue };
             let overwritten = pick(&repair.after, &update.after);
