@@ -32,6 +32,13 @@ async function quit(desktop: Desktop) {
   await expect.poll(() => desktop.windowsTitled(TITLE)).toEqual([]);
 }
 
+/** As its title bar's button does. */
+async function closeDashboard(desktop: Desktop) {
+  const id = await until('the window', async () => (await desktop.windowsTitled(TITLE))[0]);
+  await desktop.run('xdotool', 'windowactivate', '--sync', id, 'key', 'alt+F4');
+  await expect.poll(() => desktop.windowsTitled(TITLE)).toEqual([]);
+}
+
 const isListening = (origin: string) =>
   fetch(origin).then(
     () => true,
@@ -162,8 +169,7 @@ test('the gateway listens only while the window is open, and the window closes w
       fetch('/api/tasks', { method: 'POST', body: '{"title": "Sent while closing"}' });
     return origin`);
   expect((await fetch(origin)).status).toBe(403);
-  const [id] = await desktop.windowsTitled(TITLE);
-  await desktop.run('xdotool', 'windowactivate', '--sync', id!, 'key', 'alt+F4');
+  await closeDashboard(desktop);
   await expect.poll(() => isListening(origin)).toBe(false);
   expect(await desktop.cli('list', '--search', 'closing')).toHaveLength(1);
 
@@ -181,4 +187,16 @@ test('with no server it says so, and opens the main window', async () => {
   desktop.launch('--web');
   await expect.poll(() => desktop.notifications()).toEqual([expect.stringContaining('No server is set')]);
   await expect.poll(() => desktop.windowsTitled('Clawtray')).toHaveLength(1);
+});
+
+test('the sidebar and the palette open it', async () => {
+  const { desktop } = await connected();
+  const main = await desktop.openWindow();
+  await main.click('nav button', TITLE);
+  await closeDashboard(desktop);
+
+  await main.click('[aria-label="Command palette"]');
+  await main.type(TITLE);
+  await main.click('[role=option]', TITLE);
+  await expect.poll(() => desktop.windowsTitled(TITLE)).toHaveLength(1);
 });

@@ -2,6 +2,7 @@ import Archive from '@lucide/svelte/icons/archive';
 import BellDot from '@lucide/svelte/icons/bell-dot';
 import Bot from '@lucide/svelte/icons/bot';
 import ChartGantt from '@lucide/svelte/icons/chart-gantt';
+import Globe from '@lucide/svelte/icons/globe';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Layers from '@lucide/svelte/icons/layers';
 import List from '@lucide/svelte/icons/list';
@@ -13,6 +14,7 @@ import Trash from '@lucide/svelte/icons/trash';
 import { place } from '../app/place.svelte';
 import type { Filter } from '../bindings/Filter';
 import type { View } from '../bindings/View';
+import { call } from '../offline/bridge';
 import { live } from '../offline/live.svelte';
 import { FILTERS } from '../tasks/words';
 import type { Command } from './command';
@@ -74,6 +76,13 @@ export const SHELVES: Destination[] = [filtered('archived', Archive, 'e'), filte
 
 /** The foot of the sidebar. */
 export const OTHER_PLACES: Destination[] = [
+  {
+    title: 'Web dashboard',
+    icon: Globe,
+    keys: ['g w'],
+    when: () => live.hasServer,
+    run: () => call('openWebDashboard'),
+  },
   {
     title: 'Sync centre',
     icon: RefreshCw,
