@@ -26,7 +26,7 @@ lint: system-packages $(UI)
 	npm run lint
 	npm run check
 
-# `make bench ONLY='edit search' SIZES=1000` runs a part.
+# `make bench ONLY='window cli' SIZES=1000` runs a part.
 bench: release
 	scripts/install-packages.sh test bench
 	cargo build --locked --release $(APP) --example empty-app

@@ -2,9 +2,11 @@
 
 import { copyFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { Desktop } from '../e2e/harness/desktop';
 import type { Server } from '../e2e/harness/server';
-import { program } from '../e2e/harness/processes';
+import { program, until } from '../e2e/harness/processes';
+import { processorTime } from './usage';
 
 export class Dataset {
   isEncrypted = false;
@@ -52,6 +54,17 @@ export class Dataset {
   async encrypt(): Promise<void> {
     await this.desktop.cli('encryption', 'on');
     this.isEncrypted = true;
+  }
+
+  /** Waits until the running app has used under a twentieth of a core for two seconds. */
+  async untilIdle(): Promise<void> {
+    const pid = await this.desktop.tray.pid();
+    const isIdle = async (): Promise<boolean> => {
+      const before = processorTime(pid);
+      await pause(2_000);
+      return Math.abs(processorTime(pid) - before) < 100;
+    };
+    await until('the app to be idle', isIdle, 600_000);
   }
 
   /** Runs one of `clawtray-floors`' measures on an unencrypted copy of the data. */

@@ -31,6 +31,10 @@ export function median(samples: number[]): number {
   return percentile(samples, 0.5);
 }
 
+export function mean(samples: number[]): number {
+  return samples.reduce((total, sample) => total + sample) / samples.length;
+}
+
 /** How long each of `times` runs of `work` takes, in milliseconds. */
 export async function time(times: number, work: (n: number) => Promise<unknown>): Promise<number[]> {
   const samples = [];

@@ -4,11 +4,13 @@ import { cpus, totalmem } from 'node:os';
 import { cli } from './cli';
 import { Dataset } from './datasets';
 import { HEADER, row, type Measure } from './report';
+import { idle, resources } from './resources';
 import { pull, replay } from './sync';
 import { transfer } from './transfer';
 import { web } from './web';
+import { launch, window } from './window';
 
-const ALL: Measure[] = [cli, pull, transfer, replay, web];
+const ALL: Measure[] = [pull, window, launch, resources, cli, transfer, replay, web, idle];
 
 const words = (text?: string): string[] | undefined => text?.match(/\S+/g) ?? undefined;
 const measures = ALL.filter(({ name }) => words(process.env.ONLY)?.includes(name) ?? true);
