@@ -25,7 +25,12 @@ const theirs: Commands = {
   search: (n) => [`/${WORDS[n % WORDS.length]}/`, 'limit:50', 'newest'],
 };
 
-function timeCommand(command: string, args: (n: number) => string[], env: NodeJS.ProcessEnv, times: number): Promise<number[]> {
+function timeCommand(
+  command: string,
+  args: (n: number) => string[],
+  env: NodeJS.ProcessEnv,
+  times: number,
+): Promise<number[]> {
   return time(times, (n) => Promise.resolve(execFileSync(command, args(n), { env, stdio: 'ignore' })));
 }
 
@@ -34,7 +39,12 @@ async function taskwarrior({ desktop }: Dataset): Promise<NodeJS.ProcessEnv> {
   const env = { ...desktop.env, TASKRC: rc, TASKDATA: path.join(desktop.home, 'taskwarrior') };
   const tasks = await desktop.cli<{ title: string }[]>('list');
   await writeFile(rc, 'verbose=nothing\nconfirmation=no\nsearch.case.sensitive=no\n');
-  await writeFile(file, JSON.stringify([...tasks.map(({ title }) => title), WORDS.join(' ')].map((description) => ({ description }))));
+  await writeFile(
+    file,
+    JSON.stringify(
+      [...tasks.map(({ title }) => title), WORDS.join(' ')].map((description) => ({ description })),
+    ),
+  );
   execFileSync('task', ['import', file], { env, stdio: 'ignore' });
   return env;
 }
@@ -46,8 +56,11 @@ export const cli: Measure = {
     const results = [];
     for (const name of ['add', 'list', 'search'] as const) {
       const samples = await timeCommand(program('clawtray-cli'), ours[name], data.desktop.env, 40);
-      const floor = peer ? { name: 'Taskwarrior', value: median(await timeCommand('task', theirs[name], peer, 10)) } : undefined;
-      const target = data.size === LARGEST_FOR_PEER && peer ? '≤ 0.2×' : `≤ ${name === 'search' ? 3 : 1.5}× that at 1,000`;
+      const floor = peer
+        ? { name: 'Taskwarrior', value: median(await timeCommand('task', theirs[name], peer, 10)) }
+        : undefined;
+      const target =
+        data.size === LARGEST_FOR_PEER && peer ? '≤ 0.2×' : `≤ ${name === 'search' ? 3 : 1.5}× that at 1,000`;
       results.push({ name: `CLI ${name}`, samples, floor, target });
     }
     if (data.server) await data.desktop.cli('sync');

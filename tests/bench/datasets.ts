@@ -31,7 +31,8 @@ export class Dataset {
   static async awkward(): Promise<Dataset> {
     const [size, desktop] = [20_000, await Desktop.start({ keyring: true })];
     const han = (n: number): string => String.fromCodePoint(0x4e00 + ((n * 7919) % 3000));
-    const text = (n: number, length: number): string => Array.from({ length }, (_, i) => han(n + i * i)).join('');
+    const text = (n: number, length: number): string =>
+      Array.from({ length }, (_, i) => han(n + i * i)).join('');
     const tasks = Array.from({ length: size }, (_, n) => ({
       id: n + 1,
       title: `${text(n, 12)} release ${n}`,
@@ -69,7 +70,9 @@ export class Dataset {
 
   /** Runs one of `clawtray-floors`' measures on an unencrypted copy of the data. */
   async floor(name: 'commit' | 'query', ...args: string[]): Promise<number[]> {
-    return JSON.parse(await this.desktop.run(program('clawtray-floors'), name, this.#plainCopy, ...args)) as number[];
+    return JSON.parse(
+      await this.desktop.run(program('clawtray-floors'), name, this.#plainCopy, ...args),
+    ) as number[];
   }
 
   /** Runs `work` with the command line pointed at another, empty data folder. */

@@ -84,7 +84,8 @@ globalThis.bench = {
     return samples;
   },
 
-  switches: (states) => timeEach(states, (state) => untilRows(() => globalThis.StateManager.updateState(state))),
+  switches: (states) =>
+    timeEach(states, (state) => untilRows(() => globalThis.StateManager.updateState(state))),
 
   /** Every script task while scrolling by rows, by screens and by leaps. */
   async scroll() {

@@ -46,13 +46,17 @@ export async function time(times: number, work: (n: number) => Promise<unknown>)
   return samples;
 }
 
-const figure = (value: number): string => (value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 10 ? 3 : 2));
+const figure = (value: number): string =>
+  value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 10 ? 3 : 2);
 
-export const HEADER = '| Measure | Data | Median | p95 | Floor | Ratio | Target |\n|---|---|--:|--:|---|--:|---|';
+export const HEADER =
+  '| Measure | Data | Median | p95 | Floor | Ratio | Target |\n|---|---|--:|--:|---|--:|---|';
 
 export function row(data: string, { name, samples, unit = 'ms', floor, target = '' }: Result): string {
   const middle = median(samples);
   const p95 = samples.length > 1 ? figure(percentile(samples, 0.95)) : '';
-  const against = floor ? [`${figure(floor.value)} ${floor.name}`, `${figure(middle / floor.value)}×`] : ['', ''];
+  const against = floor
+    ? [`${figure(floor.value)} ${floor.name}`, `${figure(middle / floor.value)}×`]
+    : ['', ''];
   return `| ${[name, data, `${figure(middle)} ${unit}`, p95, ...against, target].join(' | ')} |`;
 }

@@ -22,7 +22,10 @@ export const resources: Measure = {
   name: 'memory',
   async each(data) {
     const results = [];
-    for (const [name, args, allowance] of [['in the tray', ['--tray'], 15], ['with the window open', [], 60]] as const) {
+    for (const [name, args, allowance] of [
+      ['in the tray', ['--tray'], 15],
+      ['with the window open', [], 60],
+    ] as const) {
       const floor = { name: 'empty app', value: await memoryOf(data, 'examples/empty-app', ...args) };
       const samples = [await memoryOf(data, 'clawtray', ...args)];
       results.push({ name: `Memory ${name}`, samples, unit: 'MiB', floor, target: `≤ floor + ${allowance}` });
@@ -37,7 +40,9 @@ const AT_A_TIME = 2_000;
 async function changeOnServer(desktop: Desktop, data: Dataset, ids: string[], round: number): Promise<void> {
   const title = `Changed in round ${round}`;
   for (let n = 0; n < ids.length; n += 20) {
-    await Promise.all(ids.slice(n, n + 20).map((id) => data.server!.call('PATCH', `/tasks/${id}`, { title })));
+    await Promise.all(
+      ids.slice(n, n + 20).map((id) => data.server!.call('PATCH', `/tasks/${id}`, { title })),
+    );
   }
   await desktop.tray.click('Sync now');
   await until('the changes', async () => (await desktop.cli('show', ids.at(-1)!)).title === title);
@@ -55,7 +60,9 @@ export const idle: Measure = {
       await pause(MINUTE);
       const share = ((processorTime(app.pid) - before) / MINUTE) * 100;
 
-      const ids = (await desktop.cli<{ id: string }[]>('list', '--limit', String(AT_A_TIME))).map(({ id }) => id);
+      const ids = (await desktop.cli<{ id: string }[]>('list', '--limit', String(AT_A_TIME))).map(
+        ({ id }) => id,
+      );
       const used = [];
       for (let round = 0; round < INCOMING / AT_A_TIME; round++) {
         await changeOnServer(desktop, data, ids, round);
@@ -70,8 +77,19 @@ export const idle: Measure = {
       await pause(MINUTE + 5_000);
       return [
         { name: 'Idle in the tray, 100,000 tasks', samples: [share], unit: '% of a core', target: '< 0.1' },
-        { name: 'Memory after 100,000 incoming changes', samples: used.slice(-1), unit: 'MiB', floor: { name: 'after 10,000', value: used[4]! }, target: 'flat' },
-        { name: 'Memory a minute after closing the window', samples: [memory(app.pid)], unit: 'MiB', floor: { name: 'while open', value: open } },
+        {
+          name: 'Memory after 100,000 incoming changes',
+          samples: used.slice(-1),
+          unit: 'MiB',
+          floor: { name: 'after 10,000', value: used[4]! },
+          target: 'flat',
+        },
+        {
+          name: 'Memory a minute after closing the window',
+          samples: [memory(app.pid)],
+          unit: 'MiB',
+          floor: { name: 'while open', value: open },
+        },
       ];
     } finally {
       await desktop.stop();

@@ -20,8 +20,17 @@ export const pull: Measure = {
       first.push(...samples);
     }
     return [
-      { name: 'First pull (CLI)', samples: first, floor: { name: 'bare download', value: median(download) }, target: '≤ 3×' },
-      { name: 'Sync with nothing new (CLI)', samples: await time(20, () => desktop.cli('sync')), target: 'as at 1,000' },
+      {
+        name: 'First pull (CLI)',
+        samples: first,
+        floor: { name: 'bare download', value: median(download) },
+        target: '≤ 3×',
+      },
+      {
+        name: 'Sync with nothing new (CLI)',
+        samples: await time(20, () => desktop.cli('sync')),
+        target: 'as at 1,000',
+      },
     ];
   },
 };
@@ -43,12 +52,18 @@ export const replay: Measure = {
         for (const { id } of tasks) await desktop.cli('edit', id, `title=${title}`);
       };
       await server.order('latency 50');
-      const serial = await time(SERIAL_EDITS, (n) => server.call('PATCH', `/tasks/${tasks[n]!.id}`, { priority: 'low' }));
+      const serial = await time(SERIAL_EDITS, (n) =>
+        server.call('PATCH', `/tasks/${tasks[n]!.id}`, { priority: 'low' }),
+      );
       const against = { floor: { name: 'serial loop', value: median(serial) * EDITS }, target: '≤ 0.1×' };
       const results: Result[] = [];
 
       await editAll('From the command line');
-      results.push({ name: 'Replay 1,000 edits at +50 ms (CLI)', samples: await time(1, () => desktop.cli('sync')), ...against });
+      results.push({
+        name: 'Replay 1,000 edits at +50 ms (CLI)',
+        samples: await time(1, () => desktop.cli('sync')),
+        ...against,
+      });
 
       await server.cut();
       await editAll('From the tray');

@@ -11,12 +11,17 @@ export const transfer: Measure = {
     const { desktop } = data;
     const file = path.join(desktop.home, 'export.json');
     let json = '';
-    const exporting = await time(1, async () => (json = await desktop.run(program('clawtray-cli'), 'export', '--format', 'json')));
+    const exporting = await time(
+      1,
+      async () => (json = await desktop.run(program('clawtray-cli'), 'export', '--format', 'json')),
+    );
     await writeFile(file, json);
     const importing = await data.inNewFolder(async (folder) => {
       const samples = await time(1, () => desktop.cli('import', file));
       if (data.isEncrypted) await desktop.cli('encryption', 'off');
-      const [value] = JSON.parse(await desktop.run(program('clawtray-floors'), 'insert', `${folder}/clawtray.db`)) as [number];
+      const [value] = JSON.parse(
+        await desktop.run(program('clawtray-floors'), 'insert', `${folder}/clawtray.db`),
+      ) as [number];
       return { samples, floor: { name: 'bare insert', value } };
     });
     return [

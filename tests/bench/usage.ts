@@ -24,10 +24,19 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 
 /** Proportional set size, in MiB. */
 export function memory(pid: number): number {
-  return sum(family(pid).map((id) => Number(/^Pss:\s+(\d+)/m.exec(read(`/proc/${id}/smaps_rollup`))?.[1] ?? 0))) / 1024;
+  return (
+    sum(family(pid).map((id) => Number(/^Pss:\s+(\d+)/m.exec(read(`/proc/${id}/smaps_rollup`))?.[1] ?? 0))) /
+    1024
+  );
 }
 
 /** Time on a processor so far, in milliseconds. */
 export function processorTime(pid: number): number {
-  return sum(family(pid).flatMap(threads).map((thread) => Number(read(`${thread}/schedstat`).split(' ')[0]))) / 1e6;
+  return (
+    sum(
+      family(pid)
+        .flatMap(threads)
+        .map((thread) => Number(read(`${thread}/schedstat`).split(' ')[0])),
+    ) / 1e6
+  );
 }

@@ -8,9 +8,12 @@ import type { Dataset } from './datasets';
 import { mean, median, type Measure, type Result } from './report';
 
 const WORDS = ['deploy', 'review', 'backup', 'slow', 'in production', 'release 19', '一'];
-const TYPED = WORDS.flatMap((word) => [...word].map((_, n) => word.slice(0, n + 1))).filter((text) => !text.endsWith(' '));
+const TYPED = WORDS.flatMap((word) => [...word].map((_, n) => word.slice(0, n + 1))).filter(
+  (text) => !text.endsWith(' '),
+);
 
-const thrice = (key: string, values: string[]): object[] => [...values, ...values, ...values].map((value) => ({ [key]: value }));
+const thrice = (key: string, values: string[]): object[] =>
+  [...values, ...values, ...values].map((value) => ({ [key]: value }));
 const SWITCHES = {
   'Switch view': thrice('view', ['board', 'timeline', 'list']),
   Filter: thrice('filter', ['pending', 'completed', 'overdue', 'needs_you', 'no_due_date', 'all']),
@@ -40,7 +43,12 @@ export const launch: Measure = {
   },
 };
 
-async function typingAndScrolling(window: Window, data: Dataset, command: number, when = ''): Promise<Result[]> {
+async function typingAndScrolling(
+  window: Window,
+  data: Dataset,
+  command: number,
+  when = '',
+): Promise<Result[]> {
   const frames = data.size > 10_000 ? '33 ms' : '16 ms';
   const query = median(await data.floor('query', ...TYPED.map((text) => text.split(' ')[0]!)));
   const results: Result[] = [
@@ -54,7 +62,11 @@ async function typingAndScrolling(window: Window, data: Dataset, command: number
   for (const view of when ? ['list'] : ['board', 'timeline', 'list']) {
     if (!when) await window.run('await bench.switches([args[0]])', { view });
     const samples = await window.run<number[]>('return bench.scroll()');
-    results.push({ name: `Script task, scrolling the ${view}${when} (longest ${Math.max(...samples).toFixed(0)})`, samples, target: '≤ 16 ms' });
+    results.push({
+      name: `Script task, scrolling the ${view}${when} (longest ${Math.max(...samples).toFixed(0)})`,
+      samples,
+      target: '≤ 16 ms',
+    });
   }
   return results;
 }
@@ -76,10 +88,18 @@ export const window: Measure = {
     const commit = median(await data.floor('commit', '200'));
     // The page's clock counts whole milliseconds, so a median of such short times would be too coarse.
     const fives = Array.from({ length: edits.length / 5 }, (_, n) => mean(edits.slice(n * 5, n * 5 + 5)));
-    results.push({ name: 'Edit to on disk', samples: fives, floor: { name: 'commit + command', value: commit + command }, target: '≤ 2×' });
+    results.push({
+      name: 'Edit to on disk',
+      samples: fives,
+      floor: { name: 'commit + command', value: commit + command },
+      target: '≤ 2×',
+    });
     await data.untilIdle();
     results.push(...(await typingAndScrolling(window, data, command)));
-    const floor = { name: 'query + command', value: median(await data.floor('query', ...Array<string>(20).fill(''))) + command };
+    const floor = {
+      name: 'query + command',
+      value: median(await data.floor('query', ...Array<string>(20).fill(''))) + command,
+    };
     for (const [name, states] of Object.entries(SWITCHES)) {
       const samples = await window.run<number[]>('return bench.switches(args[0])', states);
       results.push({ name, samples, floor, target: `≤ 2×, ${data.size > 10_000 ? 33 : 16} ms` });

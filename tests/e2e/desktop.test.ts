@@ -15,7 +15,9 @@ async function connectWithToken(desktop: Desktop, url: string): Promise<string> 
 }
 
 function filesHolding(desktop: Desktop, text: string, folder: string): Promise<string> {
-  return desktop.run('grep', '-rlD', 'skip', text, folder).catch((error: { code: number }) => (error.code === 1 ? '' : 'grep failed'));
+  return desktop
+    .run('grep', '-rlD', 'skip', text, folder)
+    .catch((error: { code: number }) => (error.code === 1 ? '' : 'grep failed'));
 }
 
 test('the token lives in the keyring, and a keyring that starts after the app is waited for', async () => {
@@ -44,7 +46,13 @@ test('a keyring that is locked at login is used once it is unlocked', async () =
   const server = await desktop.server({ flavour: 'later', token: TOKEN });
   await connectWithToken(desktop, server.url);
   const login = ['/org/freedesktop/secrets/collection/login'];
-  await desktop.bus.call('org.freedesktop.secrets', '/org/freedesktop/secrets', 'org.freedesktop.Secret.Service.Lock', 'ao', [login]);
+  await desktop.bus.call(
+    'org.freedesktop.secrets',
+    '/org/freedesktop/secrets',
+    'org.freedesktop.Secret.Service.Lock',
+    'ao',
+    [login],
+  );
 
   desktop.launch('--tray');
   await expect.poll(() => desktop.tray.status()).toMatch(/^Token needed/);
@@ -79,9 +87,24 @@ test('the window opens where it was left, but never off the screen', async () =>
     desktop.launch();
     return until('the window', async () => (await desktop.windowsTitled('Clawtray'))[0]);
   };
-  const geometry = async (id: string) => (await desktop.run('xdotool', 'getwindowgeometry', '--shell', id)).match(/(?<=(X|Y|WIDTH|HEIGHT)=)\S+/g)!.map(Number);
+  const geometry = async (id: string) =>
+    (await desktop.run('xdotool', 'getwindowgeometry', '--shell', id))
+      .match(/(?<=(X|Y|WIDTH|HEIGHT)=)\S+/g)!
+      .map(Number);
   const moveAndQuit = async (id: string, x: number) => {
-    await desktop.run('xdotool', 'windowsize', '--sync', id, '900', '600', 'windowmove', '--sync', id, String(x), '120');
+    await desktop.run(
+      'xdotool',
+      'windowsize',
+      '--sync',
+      id,
+      '900',
+      '600',
+      'windowmove',
+      '--sync',
+      id,
+      String(x),
+      '120',
+    );
     const left = await geometry(id);
     await desktop.tray.quit();
     return left;
@@ -98,7 +121,8 @@ test('the window opens where it was left, but never off the screen', async () =>
 
 test('doctor passes a healthy desktop, and says how to fix each thing on a bare one', async () => {
   type Checks = { name: string; result: string; fix: string | null }[];
-  const verdicts = (checks: Checks) => checks.map(({ name, result, fix }) => `${name} ${result}${fix ? ', with a fix' : ''}`);
+  const verdicts = (checks: Checks) =>
+    checks.map(({ name, result, fix }) => `${name} ${result}${fix ? ', with a fix' : ''}`);
   const desktop = await startDesktop({ keyring: true });
   const server = await desktop.server({ flavour: 'later', token: TOKEN });
   await connectWithToken(desktop, server.url);

@@ -59,7 +59,9 @@ test('edits made offline survive a restart, and Sync now in the tray delivers ev
   await desktop.tray.quit();
 
   window = await desktop.openWindow();
-  await expect.poll(titles).toEqual(['Buy compost', 'Mend the fence', 'Plant tulipes à 球根', 'Water the beds']);
+  await expect
+    .poll(titles)
+    .toEqual(['Buy compost', 'Mend the fence', 'Plant tulipes à 球根', 'Water the beds']);
   expect(await window.text()).not.toContain('All changes synced');
   const { pending } = await desktop.cli<{ pending: number }>('status');
   await expect.poll(() => desktop.tray.status()).toBe(`Offline · ${pending} changes waiting`);
@@ -69,7 +71,9 @@ test('edits made offline survive a restart, and Sync now in the tray delivers ev
   await expect.poll(() => desktop.tray.status()).toBe('Online · All changes synced');
 
   const stored = (await server.tasks(project)).map((task) =>
-    [task.title, task.status, task.archived_at && 'archived', task.deleted_at && 'deleted'].filter(Boolean).join(', '),
+    [task.title, task.status, task.archived_at && 'archived', task.deleted_at && 'deleted']
+      .filter(Boolean)
+      .join(', '),
   );
   expect(stored.sort()).toEqual([
     'Buy compost, backlog',

@@ -4,7 +4,9 @@ import { startDesktop, until, type Desktop } from './harness';
 
 async function childProcesses(pid: number): Promise<string> {
   const threads = await readdir(`/proc/${pid}/task`);
-  const lists = await Promise.all(threads.map((id) => readFile(`/proc/${pid}/task/${id}/children`, 'utf8').catch(() => '')));
+  const lists = await Promise.all(
+    threads.map((id) => readFile(`/proc/${pid}/task/${id}/children`, 'utf8').catch(() => '')),
+  );
   return lists.join('').trim();
 }
 
@@ -20,12 +22,16 @@ test('in the tray it syncs an edit from the command line, with no webview', asyn
   const desktop = await startDesktop();
   const server = await desktop.server();
   const app = desktop.launch('--tray');
-  expect(await desktop.tray.labels()).toEqual(expect.arrayContaining(['Local only', 'Open', 'Sync now', 'Quit']));
+  expect(await desktop.tray.labels()).toEqual(
+    expect.arrayContaining(['Local only', 'Open', 'Sync now', 'Quit']),
+  );
 
   await desktop.cli('connect', server.url);
   await desktop.cli('add', 'Added at a terminal');
 
-  await expect.poll(async () => (await server.tasks()).map((task) => task.title)).toEqual(['Added at a terminal']);
+  await expect
+    .poll(async () => (await server.tasks()).map((task) => task.title))
+    .toEqual(['Added at a terminal']);
   await expect.poll(() => desktop.tray.status()).toBe('Online · All changes synced');
   expect(await childProcesses(app.pid)).toBe('');
   expect(await desktop.notifications()).toEqual([]);
@@ -41,7 +47,11 @@ test('the icon differs for synced, waiting, offline and needs-attention', async 
   const icons: string[] = [];
   const reach = async (status: RegExp) => {
     await expect.poll(() => desktop.tray.status()).toMatch(status);
-    icons.push(await until('a new icon', async () => [await desktop.tray.icon()].find((icon) => !icons.includes(icon))));
+    icons.push(
+      await until('a new icon', async () =>
+        [await desktop.tray.icon()].find((icon) => !icons.includes(icon)),
+      ),
+    );
   };
 
   await reach(/All changes synced/);
@@ -56,7 +66,9 @@ test('the icon differs for synced, waiting, offline and needs-attention', async 
   await reach(/1 failed/);
 
   expect(new Set(icons).size).toBe(4);
-  await expect.poll(() => desktop.notifications()).toContainEqual(expect.stringMatching(/^1 change could not be sent/));
+  await expect
+    .poll(() => desktop.notifications())
+    .toContainEqual(expect.stringMatching(/^1 change could not be sent/));
 });
 
 test('a task that an agent hands over is in the menu and a notification, as plain text', async () => {
@@ -73,7 +85,9 @@ test('a task that an agent hands over is in the menu and a notification, as plai
 
   // A menu shows two underscores as one, and this notification daemon reads markup.
   await expect.poll(() => desktop.tray.labels()).toContain('• <b>R&D</b> plan__b');
-  await expect.poll(() => desktop.notifications()).toEqual(['A task needs you: &lt;b&gt;R&amp;D&lt;/b&gt; plan_b']);
+  await expect
+    .poll(() => desktop.notifications())
+    .toEqual(['A task needs you: &lt;b&gt;R&amp;D&lt;/b&gt; plan_b']);
 });
 
 test('closing the window leaves the app in the tray, and a second launch brings it back', async () => {
@@ -123,9 +137,13 @@ test('the page can run no inline script, reach no server and use no command but 
   const inline = `document.head.append(Object.assign(document.createElement('script'), { text: 'window.ran = true' }));
     return window.ran === true`;
   expect(await window.run(inline)).toBe(false);
-  await expect(window.run(`await fetch(args[0], { mode: 'no-cors' })`, `${server.url}/api/health`)).rejects.toThrow();
+  await expect(
+    window.run(`await fetch(args[0], { mode: 'no-cors' })`, `${server.url}/api/health`),
+  ).rejects.toThrow();
   const invoke = 'return __TAURI_INTERNALS__.invoke(...args)';
   expect(await window.run(invoke, 'call', { call: { command: 'ping' } })).toMatchObject({ command: 'ping' });
   await expect(window.run(invoke, 'plugin:dialog|open', {})).rejects.toThrow(/not allowed/);
-  await expect(window.run(invoke, 'call', { call: { command: 'openLink', url: 'file:///' } })).rejects.toThrow(/Only web/);
+  await expect(
+    window.run(invoke, 'call', { call: { command: 'openLink', url: 'file:///' } }),
+  ).rejects.toThrow(/Only web/);
 });

@@ -19,14 +19,31 @@ export class Bus {
     });
   }
 
-  async call<T>(destination: string, path: string, method: string, signature = '', body: unknown[] = []): Promise<T> {
+  async call<T>(
+    destination: string,
+    path: string,
+    method: string,
+    signature = '',
+    body: unknown[] = [],
+  ): Promise<T> {
     const dot = method.lastIndexOf('.');
-    const message = { destination, path, interface: method.slice(0, dot), member: method.slice(dot + 1), signature, body };
+    const message = {
+      destination,
+      path,
+      interface: method.slice(0, dot),
+      member: method.slice(dot + 1),
+      signature,
+      body,
+    };
     return (await this.#bus.call(new dbus.Message(message)))!.body as T;
   }
 
   async names(): Promise<string[]> {
-    const [names] = await this.call<[string[]]>('org.freedesktop.DBus', '/', 'org.freedesktop.DBus.ListNames');
+    const [names] = await this.call<[string[]]>(
+      'org.freedesktop.DBus',
+      '/',
+      'org.freedesktop.DBus.ListNames',
+    );
     return names;
   }
 
@@ -41,7 +58,9 @@ export class Bus {
       const yes = new dbus.Variant('b', true);
       if (message.member === 'Get') this.#bus.send(dbus.Message.newMethodReturn(message, 'v', [yes]));
       else if (message.member === 'GetAll') {
-        this.#bus.send(dbus.Message.newMethodReturn(message, 'a{sv}', [{ IsStatusNotifierHostRegistered: yes }]));
+        this.#bus.send(
+          dbus.Message.newMethodReturn(message, 'a{sv}', [{ IsStatusNotifierHostRegistered: yes }]),
+        );
       } else this.#bus.send(dbus.Message.newMethodReturn(message, '', []));
       return true;
     });
@@ -51,7 +70,11 @@ export class Bus {
   /** Every notification that the daemon has shown, oldest first, as "summary: body". */
   async notifications(): Promise<string[]> {
     const dunst = <T>(member: string) =>
-      this.call<T>('org.freedesktop.Notifications', '/org/freedesktop/Notifications', `org.dunstproject.cmd0.${member}`);
+      this.call<T>(
+        'org.freedesktop.Notifications',
+        '/org/freedesktop/Notifications',
+        `org.dunstproject.cmd0.${member}`,
+      );
     await dunst('NotificationCloseAll');
     const [history] = await dunst<[Properties[]]>('NotificationListHistory');
     history.sort((a, b) => Number(a.id?.value) - Number(b.id?.value));
@@ -89,7 +112,11 @@ export class Tray {
   async icon(): Promise<string> {
     const get = 'org.freedesktop.DBus.Properties.Get';
     const [pixmaps] = await this.bus.call<[dbus.Variant<[number, number, Buffer][]>]>(
-      await this.#name(), '/StatusNotifierItem', get, 'ss', ['org.kde.StatusNotifierItem', 'IconPixmap'],
+      await this.#name(),
+      '/StatusNotifierItem',
+      get,
+      'ss',
+      ['org.kde.StatusNotifierItem', 'IconPixmap'],
     );
     return pixmaps.value[0]![2].toString('base64');
   }
@@ -121,8 +148,17 @@ export class Tray {
   }
 
   async #items(): Promise<{ id: number; label: string }[]> {
-    const layout = await this.bus.call<[number, MenuNode]>(await this.#name(), '/MenuBar', `${MENU}.GetLayout`, 'iias', [0, -1, []]);
-    const items = layout[1][2].map(({ value: [id, properties] }) => ({ id, label: properties.label?.value as string }));
+    const layout = await this.bus.call<[number, MenuNode]>(
+      await this.#name(),
+      '/MenuBar',
+      `${MENU}.GetLayout`,
+      'iias',
+      [0, -1, []],
+    );
+    const items = layout[1][2].map(({ value: [id, properties] }) => ({
+      id,
+      label: properties.label?.value as string,
+    }));
     return items.filter((item) => item.label);
   }
 }

@@ -31,7 +31,9 @@ export interface ServerOptions {
 const KEYRING_PASSWORD = 'a password for tests';
 
 // It names no service folder, so the bus starts nothing by itself: no keyring, portal or accessibility bus.
-const busConfig = (socket: string): string => `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
+const busConfig = (
+  socket: string,
+): string => `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
   <policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>`;
 
 export class Desktop {
@@ -53,9 +55,22 @@ export class Desktop {
     const { home, env } = desktop;
     await mkdir(path.join(home, 'run'), { mode: 0o700 });
     await writeFile(path.join(home, 'bus.xml'), busConfig(path.join(home, 'run/bus')));
-    await writeFile(path.join(home, 'dunstrc'), '[global]\nmarkup = full\nhistory_length = 0\nstack_duplicates = false\n');
+    await writeFile(
+      path.join(home, 'dunstrc'),
+      '[global]\nmarkup = full\nhistory_length = 0\nstack_duplicates = false\n',
+    );
 
-    const display = desktop.spawn('Xvfb', '-displayfd', '1', '-screen', '0', '1440x960x24', '-nolisten', 'tcp', '-noreset');
+    const display = desktop.spawn(
+      'Xvfb',
+      '-displayfd',
+      '1',
+      '-screen',
+      '0',
+      '1440x960x24',
+      '-nolisten',
+      'tcp',
+      '-noreset',
+    );
     const bus = desktop.spawn('dbus-daemon', `--config-file=${home}/bus.xml`, '--nofork', '--print-address');
     env.DISPLAY = `:${await display.line()}`;
     env.DBUS_SESSION_BUS_ADDRESS = await bus.line();
@@ -92,7 +107,10 @@ export class Desktop {
   async answerKeyringDialog(): Promise<void> {
     const call = <T>(method: string, signature: string, body: unknown[]) =>
       this.bus.call<T>('org.freedesktop.secrets', '/org/freedesktop/secrets', method, signature, body);
-    const [, session] = await call<[unknown, string]>('org.freedesktop.Secret.Service.OpenSession', 'sv', ['plain', new dbus.Variant('s', '')]);
+    const [, session] = await call<[unknown, string]>('org.freedesktop.Secret.Service.OpenSession', 'sv', [
+      'plain',
+      new dbus.Variant('s', ''),
+    ]);
     const secret = [session, Buffer.alloc(0), Buffer.from(KEYRING_PASSWORD), 'text/plain'];
     const unlock = 'org.gnome.keyring.InternalUnsupportedGuiltRiddenInterface.UnlockWithMasterPassword';
     await call(unlock, 'o(oayays)', ['/org/freedesktop/secrets/collection/login', secret]);
@@ -100,7 +118,9 @@ export class Desktop {
 
   /** Starts a stand-in server. */
   async server({ sample, generate, flavour, token, seed, timeZone }: ServerOptions = {}): Promise<Server> {
-    const valued = Object.entries({ generate, flavour, seed, 'time-zone': timeZone }).filter(([, value]) => value !== undefined);
+    const valued = Object.entries({ generate, flavour, seed, 'time-zone': timeZone }).filter(
+      ([, value]) => value !== undefined,
+    );
     const args = [...valued.map(([flag, value]) => `--${flag}=${value}`), ...(sample ? ['--sample'] : [])];
     const standin = this.#spawnWith({ STANDIN_TOKEN: token }, program('clawtray-standin'), args);
     return this.#keep(await Server.behindRelay(await standin.line(), standin, token));
@@ -136,7 +156,9 @@ export class Desktop {
 
   /** The X ids of the windows with this title that are on screen. */
   async windowsTitled(title: string): Promise<string[]> {
-    const found = await this.run('xdotool', 'search', '--onlyvisible', '--name', `^${title}$`).catch(() => '');
+    const found = await this.run('xdotool', 'search', '--onlyvisible', '--name', `^${title}$`).catch(
+      () => '',
+    );
     return found.split('\n').filter(Boolean);
   }
 

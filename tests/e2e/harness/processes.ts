@@ -14,7 +14,11 @@ export function program(name: string): string {
 }
 
 /** Asks until the answer is truthy. A throw counts as "not yet". */
-export async function until<T>(what: string, ask: () => T | Promise<T>, limit = 30_000): Promise<NonNullable<T>> {
+export async function until<T>(
+  what: string,
+  ask: () => T | Promise<T>,
+  limit = 30_000,
+): Promise<NonNullable<T>> {
   const deadline = Date.now() + limit;
   for (;;) {
     let cause: unknown;

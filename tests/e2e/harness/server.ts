@@ -64,8 +64,15 @@ export class Server {
 
   /** Calls the API as an agent would. */
   async call<T = ServerTask>(method: string, route: string, body?: object): Promise<T> {
-    const headers = { 'content-type': 'application/json', ...(this.token && { authorization: `Bearer ${this.token}` }) };
-    const reply = await fetch(`${this.directUrl}/api${route}`, { method, headers, body: JSON.stringify(body) });
+    const headers = {
+      'content-type': 'application/json',
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
+    };
+    const reply = await fetch(`${this.directUrl}/api${route}`, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+    });
     if (!reply.ok) throw new Error(`${method} ${route}: ${reply.status} ${await reply.text()}`);
     return (await reply.json()) as T;
   }
@@ -84,6 +91,9 @@ export class Server {
 
   /** Archived and deleted ones included. */
   tasks(project?: string): Promise<ServerTask[]> {
-    return this.call('GET', `/tasks/all?include_archived=true&include_deleted=true${project ? `&project_id=${project}` : ''}`);
+    return this.call(
+      'GET',
+      `/tasks/all?include_archived=true&include_deleted=true${project ? `&project_id=${project}` : ''}`,
+    );
   }
 }

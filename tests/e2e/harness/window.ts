@@ -43,11 +43,17 @@ export class Window {
 
   static async open(driverUrl: string, binary: string, args: string[]): Promise<Window> {
     await until('WebDriver', () => webDriver('GET', `${driverUrl}/status`));
-    const capabilities = { alwaysMatch: { 'webkitgtk:browserOptions': { binary, args }, timeouts: { script: 600_000 } } };
+    const capabilities = {
+      alwaysMatch: { 'webkitgtk:browserOptions': { binary, args }, timeouts: { script: 600_000 } },
+    };
     const launched = Date.now();
-    const { sessionId } = await webDriver<{ sessionId: string }>('POST', `${driverUrl}/session`, { capabilities });
+    const { sessionId } = await webDriver<{ sessionId: string }>('POST', `${driverUrl}/session`, {
+      capabilities,
+    });
     const window = new Window(`${driverUrl}/session/${sessionId}`, launched);
-    await until('the page', () => window.run(`return location.href !== 'about:blank' && document.readyState === 'complete'`));
+    await until('the page', () =>
+      window.run(`return location.href !== 'about:blank' && document.readyState === 'complete'`),
+    );
     return window;
   }
 
@@ -60,7 +66,10 @@ export class Window {
   async run<T = unknown>(body: string, ...args: unknown[]): Promise<T> {
     const script = `const args = [...arguments], done = args.pop();
       (async () => { ${body} })().then((value) => done({ value }), (error) => done({ thrown: error?.message ?? String(error) }));`;
-    const { value, thrown } = await this.send<{ value: T; thrown?: string }>('POST', '/execute/async', { script, args });
+    const { value, thrown } = await this.send<{ value: T; thrown?: string }>('POST', '/execute/async', {
+      script,
+      args,
+    });
     if (thrown !== undefined) throw new Error(`In the page: ${thrown}`);
     return value;
   }
@@ -68,7 +77,10 @@ export class Window {
   /** The text of each element that `selector` matches and that is on show. */
   texts(selector: string): Promise<string[]> {
     const shown = `[...document.querySelectorAll(args[0])].filter((it) => it.getClientRects().length > 0)`;
-    return this.run(`return ${shown}.map((it) => (it.matches('input, textarea') ? it.value : it.innerText).trim())`, selector);
+    return this.run(
+      `return ${shown}.map((it) => (it.matches('input, textarea') ? it.value : it.innerText).trim())`,
+      selector,
+    );
   }
 
   async text(selector = 'body'): Promise<string> {
@@ -104,7 +116,12 @@ export class Window {
 
   /** Types into whatever has the focus. */
   type(text: string): Promise<void> {
-    return this.#keys([...text].flatMap((value) => [{ type: 'keyDown', value }, { type: 'keyUp', value }]));
+    return this.#keys(
+      [...text].flatMap((value) => [
+        { type: 'keyDown', value },
+        { type: 'keyUp', value },
+      ]),
+    );
   }
 
   /** Presses keys together: `press(Key.Control, 'k')`. */
@@ -130,7 +147,11 @@ export class Window {
     await this.run('await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
     const folder = path.resolve(import.meta.dirname, '../../../target/screenshots');
     await mkdir(folder, { recursive: true });
-    await writeFile(path.join(folder, `${name}.png`), await this.send<string>('GET', '/screenshot'), 'base64');
+    await writeFile(
+      path.join(folder, `${name}.png`),
+      await this.send<string>('GET', '/screenshot'),
+      'base64',
+    );
   }
 
   async #keys(actions: object[]): Promise<void> {

@@ -7,8 +7,8 @@
   import { live } from '../offline/live.svelte';
   import { StateManager } from '../offline/state-manager';
   import ConnectForm from './ConnectForm.svelte';
+  import DesktopSettings from './DesktopSettings.svelte';
   import Setting from './Setting.svelte';
-  import ShortcutField from './ShortcutField.svelte';
   import Toggle from './Toggle.svelte';
   import TokenWarning from './TokenWarning.svelte';
 
@@ -79,12 +79,7 @@
         onchange={(theme) => StateManager.updateState({ theme })}
       />
     </Setting>
-    <Setting
-      title="Quick add shortcut"
-      text="Works in any program. On Wayland, bind “clawtray --quick-add” in your desktop’s settings instead."
-    >
-      <ShortcutField />
-    </Setting>
+    <DesktopSettings />
   </Section>
 
   <Section title="Notifications">

@@ -90,6 +90,13 @@
     });
   });
 
+  // The benchmark times the launch by this mark.
+  const hasRows = $derived(rows.page !== undefined);
+  $effect(() => {
+    if (hasRows && performance.getEntriesByName('painted').length === 0)
+      requestAnimationFrame(() => setTimeout(() => performance.mark('painted')));
+  });
+
   function openMenu(event: MouseEvent, index: number) {
     event.preventDefault();
     selection.point(rows, index);
