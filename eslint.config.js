@@ -11,6 +11,8 @@ export default defineConfig(
   svelte.configs.recommended,
   { files: ['ui/**'], languageOptions: { globals: globals.browser } },
   { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  // A wrong assertion in a test only fails that test.
+  { files: ['tests/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {
     files: ['ui/**'],
