@@ -8,6 +8,7 @@
   import Sidebar from '../sidebar/Sidebar.svelte';
   import Banners from '../sync/Banners.svelte';
   import StatusBar from '../sync/StatusBar.svelte';
+  import { selection } from '../tasks/selection.svelte';
   import BulkBar from './BulkBar.svelte';
   import Header from './Header.svelte';
   import Notices from './Notices.svelte';
@@ -57,12 +58,17 @@
             {#if later && place.isAdding}<later.Composer />{/if}
             {#if live.view.view === 'list'}
               <List query={{ ...place.query, grouping: live.view.grouping }} />
+            {:else if later && live.view.view === 'board'}<later.Board />
+            {:else if later && live.view.view === 'timeline'}<later.Timeline />
+            {:else if later}<later.Agents />
             {/if}
             <BulkBar />
           {:else if later && place.page === 'settings'}
             <later.Settings />
+          {:else if later}<later.SyncCentre />
           {/if}
         </div>
+        {#if later && selection.opened}<later.Detail id={selection.opened} />{/if}
       </div>
       <StatusBar />
     </main>
@@ -71,7 +77,7 @@
 
 <Notices />
 {#if later}
-  {#if place.isHelpOpen}<later.Help />{/if}
+  <later.TransferProgress />{#if place.isHelpOpen}<later.Help />{/if}
   {#if OfflineUIManager.isStatusOpen}<later.StatusDialog />{/if}
   {#key overlays.question}{#if overlays.question}<later.Question question={overlays.question} />{/if}{/key}
   {#key overlays.picker}{#if overlays.picker}<later.Picker picker={overlays.picker} />{/if}{/key}

@@ -4,6 +4,7 @@ import { saveDrafts } from '../editing/drafts';
 import { call, onShell } from '../offline/bridge';
 import { showNotice } from '../offline/offline-ui.svelte';
 import { StateManager } from '../offline/state-manager';
+import { transfer } from '../transfer/transfer.svelte';
 import { place } from './place.svelte';
 
 let warnedOf = '';
@@ -28,8 +29,10 @@ async function leave(): Promise<boolean> {
 }
 
 export async function followShell() {
-  await onShell('main', async ({ kind }) => {
+  await onShell('main', async (event) => {
+    const { kind } = event;
     if (kind === 'shown') await goWhereAsked();
+    else if (kind === 'transfer') transfer.report(event.progress);
     else if (kind === 'closing') await leave();
     else if (kind === 'quitting' && (await leave())) await call('quit');
   });

@@ -1,4 +1,5 @@
 import Bookmark from '@lucide/svelte/icons/bookmark';
+import Download from '@lucide/svelte/icons/download';
 import Folder from '@lucide/svelte/icons/folder';
 import FolderPlus from '@lucide/svelte/icons/folder-plus';
 import Keyboard from '@lucide/svelte/icons/keyboard';
@@ -8,6 +9,7 @@ import RefreshCw from '@lucide/svelte/icons/refresh-cw';
 import Search from '@lucide/svelte/icons/search';
 import SunMoon from '@lucide/svelte/icons/sun-moon';
 import Undo2 from '@lucide/svelte/icons/undo-2';
+import Upload from '@lucide/svelte/icons/upload';
 import { tick } from 'svelte';
 import { place } from '../app/place.svelte';
 import { pick } from '../kit/overlays.svelte';
@@ -17,6 +19,7 @@ import { StateManager } from '../offline/state-manager';
 import { addProject } from '../sidebar/projects';
 import { redo, undo } from '../tasks/actions';
 import { taskChoices } from '../tasks/pickers';
+import { exportTasks, importTasks } from '../transfer/transfer.svelte';
 import { toChoices, type Command } from './command';
 import { CURSOR_COMMANDS } from './cursor-commands';
 import { LAYOUTS, MAIN_PLACES, OTHER_PLACES, SHELVES } from './destinations';
@@ -85,6 +88,9 @@ export const COMMANDS: Record<string, Command[]> = {
       run: OfflineUIManager.syncNow,
     },
     { title: 'New project', icon: FolderPlus, run: () => addProject(null) },
+    { title: 'Import tasks', icon: Download, run: () => importTasks() },
+    { title: 'Export as JSON', icon: Upload, run: () => exportTasks('json') },
+    { title: 'Export as CSV', icon: Upload, run: () => exportTasks('csv') },
     { title: 'Switch between dark and light', icon: SunMoon, run: switchTheme },
     { title: 'Keyboard shortcuts', icon: Keyboard, keys: ['?'], run: () => (place.isHelpOpen = true) },
   ],

@@ -13,6 +13,7 @@ import Repeat from '@lucide/svelte/icons/repeat';
 import Tag from '@lucide/svelte/icons/tag';
 import Trash from '@lucide/svelte/icons/trash';
 import User from '@lucide/svelte/icons/user';
+import { AGENT_COMMANDS } from '../agents/agent-commands';
 import { archive, remove, restore, shelfOf, toggleDone } from '../tasks/actions';
 import * as pickers from '../tasks/pickers';
 import { selection, type Target } from '../tasks/selection.svelte';
@@ -59,6 +60,7 @@ export const TASK_COMMANDS: Command[] = [
   onTarget('Move to project', FolderInput, ['m'], pickers.pickProject),
   onTarget('Make a subtask of', CornerDownRight, ['shift+m'], pickers.pickParent),
   onTarget('Wait for a task', Link, ['w'], pickers.pickDependency),
+  ...AGENT_COMMANDS,
   onTarget('Archive', Archive, ['e'], archive, isOn('active')),
   onTarget('Restore', ArchiveRestore, ['e'], restore, isOn('archived', 'deleted')),
   onTarget('Delete', Trash, ['Delete', 'mod+Backspace'], remove),

@@ -4,7 +4,14 @@ import { SvelteMap } from 'svelte/reactivity';
 import { StateManager } from '../offline/state-manager';
 import { Draft } from './draft.svelte';
 
-export type TextField = 'title' | 'description';
+export type TextField = 'title' | 'description' | 'estimated_effort' | 'actual_effort';
+
+/** What is no number goes as it was typed, for Rust to refuse. */
+function valueOf(field: TextField, text: string) {
+  if (!field.endsWith('_effort')) return text;
+  const hours = Number(text.replace(',', '.'));
+  return text.trim() === '' ? null : Number.isFinite(hours) ? hours : text;
+}
 
 const drafts = new SvelteMap<string, { id: string; draft: Draft }>();
 const keyOf = (id: string, field: TextField) => `${id} ${field}`;
@@ -16,7 +23,7 @@ export function openDraft(id: string, field: TextField, shown: string): Draft {
   const draft =
     draftOf(id, field) ??
     new Draft(shown, async (text, seen) => {
-      await StateManager.updateTask(id, { [field]: text }, { [field]: seen });
+      await StateManager.updateTask(id, { [field]: valueOf(field, text) }, { [field]: valueOf(field, seen) });
       // Not the title in the reply: if only spaces were typed, that may be an agent's, which the user has not seen.
       return field === 'title' ? text.trim() : text;
     });

@@ -1,6 +1,8 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Query } from '../bindings/Query';
   import type { TaskRow } from '../bindings/TaskRow';
+  import type { Command } from '../commands/command';
   import { useKeys } from '../commands/shortcuts.svelte';
   import NoTasks from '../tasks/NoTasks.svelte';
   import { Rows } from '../tasks/rows.svelte';
@@ -10,7 +12,7 @@
   import Rename from './Rename.svelte';
   import TaskLine from './TaskLine.svelte';
 
-  const { query }: { query: Query } = $props();
+  const { query, keys = [] }: { query: Query; keys?: Command[] } = $props();
 
   const HEIGHT = 36;
   const rows = new Rows();
@@ -34,6 +36,7 @@
   useKeys([
     { title: 'Fold a group or subtasks', keys: ['ArrowLeft'], run: () => foldCurrent(true) },
     { title: 'Unfold', keys: ['ArrowRight'], run: () => foldCurrent(false) },
+    ...untrack(() => keys),
   ]);
 </script>
 

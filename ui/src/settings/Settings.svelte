@@ -6,6 +6,7 @@
   import { coalesce } from '../offline/coalesce';
   import { live } from '../offline/live.svelte';
   import { StateManager } from '../offline/state-manager';
+  import TransferSettings from '../transfer/TransferSettings.svelte';
   import ConnectForm from './ConnectForm.svelte';
   import DesktopSettings from './DesktopSettings.svelte';
   import Setting from './Setting.svelte';
@@ -96,4 +97,5 @@
       onchange={(notifyNeedsYou) => changeSettings({ notifyNeedsYou })}
     />
   </Section>
+  <TransferSettings />
 </Page>

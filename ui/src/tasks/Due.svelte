@@ -15,8 +15,8 @@
 <style>
   .due {
     flex: none;
-    color: var(--muted);
-    font-size: 12px;
+    color: var(--due-colour, var(--muted));
+    font-size: var(--due-size, 12px);
     white-space: nowrap;
   }
   .late {

@@ -2,7 +2,7 @@
 
 import type { TaskRow } from '../bindings/TaskRow';
 import { ask } from '../kit/overlays.svelte';
-import { codeOf, messageOf, type Fields } from '../offline/bridge';
+import { call, codeOf, messageOf, type Fields } from '../offline/bridge';
 import { live } from '../offline/live.svelte';
 import { showNotice } from '../offline/offline-ui.svelte';
 import { StateManager } from '../offline/state-manager';
@@ -14,11 +14,11 @@ export const only = (row: TaskRow): Target => ({ ids: [row.id], row });
 const named = ({ ids, row }: Target) => (row ? quoted(row.title) : counted(ids.length, 'task'));
 
 async function revert(direction: 'undo' | 'redo') {
-  const step = await StateManager[direction]();
-  if (!step) return showNotice(`There is nothing to ${direction}.`);
+  const reverted = await StateManager[direction]();
+  if (!reverted) return showNotice(`There is nothing to ${direction}.`);
   const [did, back] = direction === 'undo' ? ['Undone', { label: 'Redo', run: redo }] : ['Redone', UNDO];
-  if (step.skipped) showNotice(`${did} in part: ${step.summary}. ${step.skipped}`, 'error');
-  else showNotice(`${did}: ${step.summary}`, 'info', back);
+  if (reverted.skipped) showNotice(`${did} in part: ${reverted.summary}. ${reverted.skipped}`, 'error');
+  else showNotice(`${did}: ${reverted.summary}`, 'info', back);
 }
 
 export const undo = (): Promise<void> => revert('undo');
@@ -42,6 +42,19 @@ export async function edit(target: Target, set: Fields, seen = seenOf(target.row
     if (codeOf(error) !== 'needs_copy' || !id || others.length > 0) throw error;
     offerCopy(id, set, messageOf(error));
   }
+}
+
+let steps: Promise<unknown> = Promise.resolve();
+
+/** An edit that a held key repeats. Each starts from where the last one left the task. */
+export function step(id: string, change: (row: TaskRow) => Fields | undefined) {
+  const done = steps.then(async () => {
+    const row = (await call('detail', { id }))?.row;
+    const set = row && change(row);
+    if (set) await edit(only(row), set);
+  });
+  steps = done.catch(() => {});
+  return done;
 }
 
 function offerCopy(id: string, set: Fields, why: string) {

@@ -95,6 +95,27 @@ export const pickRepeat: FieldPicker = (target, anchor) => {
   pick({ label: 'Repeat', anchor, choices });
 };
 
+export function pickModel(target: Target, current: string | null, anchor?: Anchor) {
+  const field = 'metadata.openclaw.preferred_model';
+  const set = (model: string | null) => edit(target, { [field]: model }, { [field]: current });
+  const { models } = live.roster.value;
+  const choices = [{ id: null, name: 'The agent’s own' }, ...models].map(({ id, name }) => ({
+    label: name,
+    hint: id === name ? undefined : (id ?? undefined),
+    checked: id === current,
+    run: () => set(id),
+  }));
+  pick({
+    label: 'Preferred model',
+    anchor,
+    choices,
+    suggest: orNew(
+      models.map(({ name }) => name),
+      set,
+    ),
+  });
+}
+
 /** Reads a day as quick add does. */
 async function readDay(text: string) {
   const { title, tokens } = await call('previewQuickAdd', { text: `_ due ${text}`, literal: false });

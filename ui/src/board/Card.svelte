@@ -1,0 +1,46 @@
+<script lang="ts">
+  import type { TaskRow } from '../bindings/TaskRow';
+  import Due from '../tasks/Due.svelte';
+  import Marks from '../tasks/Marks.svelte';
+  import PriorityIcon from '../tasks/PriorityIcon.svelte';
+
+  const { task }: { task: TaskRow } = $props();
+</script>
+
+<div class="task">
+  <div class={['title', { muted: task.status === 'completed' }]} dir="auto">{task.title}</div>
+  <div class="actions">
+    <PriorityIcon priority={task.priority} />
+    <span class="muted clip grow">{task.owner}</span>
+    <Marks {task} />
+    <Due {task} />
+  </div>
+</div>
+
+<style>
+  .task {
+    display: grid;
+    grid-template: 1fr auto / minmax(0, 1fr);
+    height: 78px;
+    padding: 8px 10px 8px 11px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    background: linear-gradient(var(--row, transparent) 0 0), var(--raised);
+    box-shadow: inset 0 0 0 1px var(--row-ring, transparent);
+  }
+  .title {
+    display: -webkit-box;
+    align-self: start;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    line-height: 18px;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+  .actions {
+    gap: 5px;
+    margin-left: -2px;
+    font-size: 12px;
+  }
+</style>

@@ -1,0 +1,71 @@
+// Import and export. Rust asks for the file, and says when it needs the user to decide something.
+
+import type { ExportFormat } from '../bindings/ExportFormat';
+import type { ImportOptions } from '../bindings/ImportOptions';
+import type { Progress } from '../bindings/Progress';
+import { ask } from '../kit/overlays.svelte';
+import { call, codeOf, messageOf } from '../offline/bridge';
+import { showNotice } from '../offline/offline-ui.svelte';
+import { offerUndo } from '../tasks/actions';
+import { counted } from '../tasks/words';
+
+class Transfer {
+  doing = $state('');
+  progress = $state.raw<Progress>();
+
+  report(progress: Progress) {
+    if (this.doing) this.progress = progress;
+  }
+
+  /** Does nothing while another is under way. */
+  async run<T>(doing: string, job: () => Promise<T | null>): Promise<T | null> {
+    if (this.doing) return null;
+    this.doing = doing;
+    try {
+      return await job();
+    } finally {
+      [this.doing, this.progress] = ['', undefined];
+    }
+  }
+}
+
+export const transfer = new Transfer();
+
+export async function importTasks(
+  options: ImportOptions = { skipBadRows: false, dateOrder: null },
+  again = false,
+) {
+  const retry = (label: string, more: Partial<ImportOptions>) => ({
+    label,
+    run: () => void importTasks({ ...options, ...more }, true),
+  });
+  try {
+    const report = await transfer.run('Importing', () => call('import', { options, again }));
+    if (!report) return;
+    const { added, updated, unchanged, skipped } = report;
+    const outcome = [
+      `Imported ${counted(added, 'new task')}`,
+      updated > 0 && `${updated.toLocaleString()} updated`,
+      unchanged > 0 && `${unchanged.toLocaleString()} already here`,
+      skipped.length > 0 && `${counted(skipped.length, 'row')} skipped`,
+    ];
+    (added + updated > 0 ? offerUndo : showNotice)(outcome.filter(Boolean).join(', '));
+  } catch (error) {
+    const [code, body] = [codeOf(error), messageOf(error)];
+    if (code === 'bad_rows') {
+      ask({
+        title: 'Some rows can’t be read',
+        body,
+        answers: [retry('Skip them and import the rest', { skipBadRows: true })],
+      });
+    } else if (code === 'ambiguous_dates') {
+      const answers = [retry('Month first', { dateOrder: 'mdy' }), retry('Day first', { dateOrder: 'dmy' })];
+      ask({ title: 'How are these dates written?', body, answers });
+    } else throw error;
+  }
+}
+
+export async function exportTasks(format: ExportFormat) {
+  const count = await transfer.run('Exporting', () => call('export', { format }));
+  if (count !== null) showNotice(`Exported ${counted(count, 'task')}`, 'success');
+}
