@@ -10,7 +10,7 @@ export type SyncStatus = {
  */
 online: boolean, syncing: boolean, 
 /**
- * Changes that will be sent with no help from the user.
+ * Changes that are waiting to be sent, some perhaps behind one that has failed.
  */
 pending: number, failed: number, 
 /**

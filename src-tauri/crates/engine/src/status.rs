@@ -14,7 +14,7 @@ pub struct SyncStatus {
     /// Whether the server answered when it was last tried, whatever the OS says of the network.
     pub online: bool,
     pub syncing: bool,
-    /// Changes that will be sent with no help from the user.
+    /// Changes that are waiting to be sent, some perhaps behind one that has failed.
     pub pending: u32,
     pub failed: u32,
     /// Conflicts that wait for a decision.

@@ -11,7 +11,9 @@ use crate::{
     rows::Rows,
 };
 
-const BATCH: usize = 500;
+/// Batches start small, so that the first tasks show at once, and grow, since each costs a commit.
+/// An edit waits for at most one.
+const BATCH: (u64, u64) = (500, 4_000);
 /// A list that runs this far past the server's own count of its tasks is not going to end.
 const SURPLUS_ROWS: u64 = 10_000;
 
@@ -66,7 +68,7 @@ fn list_outage(failure: Failure) -> Outage {
 }
 
 impl TaskList<'_> {
-    /// The next few hundred tasks, or `None` once the list has ended properly. Unreadable rows are skipped.
+    /// The next batch of tasks, or `None` once the list has ended properly. Unreadable rows are skipped.
     pub async fn next_batch(&mut self) -> Result<Option<Vec<Record>>, Outage> {
         let mut batch = Vec::new();
         if self.fault.is_none() {
@@ -78,7 +80,8 @@ impl TaskList<'_> {
     async fn fill(&mut self, batch: &mut Vec<Record>) -> Result<(), Failure> {
         let bad =
             |why: &dyn std::fmt::Display| Failure::Unanswered(format!("the task list is broken, as {why}"));
-        while batch.len() < BATCH {
+        let size = self.rows.clamp(BATCH.0, BATCH.1) as usize;
+        while batch.len() < size {
             let Some((reply, rows)) = self.reply.as_mut().filter(|(_, rows)| !rows.ended()) else {
                 let Some(project) = self.projects.pop() else { break };
                 self.reply = match self.remote.open_list(&format!("&project_id={project}")).await {

@@ -7,7 +7,7 @@ use crate::{Db, Result, Tx, db::Json};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct QueueCounts {
-    /// Those that will be sent with no help from the user.
+    /// Those that have neither failed nor met a conflict.
     pub pending: u32,
     pub failed: u32,
     pub total: u32,

@@ -54,3 +54,34 @@ async fn imported_tasks_arrive_with_their_project_links_and_state() {
         assert_eq!((&project["id"], &project["metadata"]), (&world.task(child)["project_id"], &json!({})));
     }
 }
+
+#[tokio::test]
+async fn moving_an_imported_task_does_not_make_the_file_overrule_the_server() {
+    for world in servers().await {
+        let id = world.add(json!({"title": "Newer"}));
+        let device = world.new_device();
+        import(&device, json!([world.here(json!({"id": id, "title": "Older"}))]));
+        device.set(id, json!({"owner": "main"}));
+        device.set(id, json!({"recurrence_rule": "daily"}));
+        world.connect(&device).await;
+        device.drain().await;
+
+        assert_eq!([&world.task(id)["title"], &world.task(id)["owner"]], ["Newer", "main"]);
+    }
+}
+
+#[tokio::test]
+async fn undoing_an_import_leaves_the_tasks_that_the_server_already_had() {
+    for world in servers().await {
+        let (theirs, ours) = (world.add(json!({"title": "Theirs"})), Id::new_v4());
+        let device = world.new_device();
+        let new = json!({"id": ours, "title": "Ours", "createdAt": "2020-01-01T00:00:00Z"});
+        import(&device, json!([world.task(theirs), world.here(new)]));
+        world.connect(&device).await;
+        device.drain().await;
+
+        assert!(device.undo().unwrap().unwrap().skipped.is_some());
+        device.drain().await;
+        assert_eq!([theirs, ours].map(|id| world.task(id)["deleted_at"].is_string()), [false, true]);
+    }
+}

@@ -40,37 +40,43 @@ impl Work<'_> {
         if update.deletes() {
             update.before = before;
         }
-        let queued = self.tx.changes_of(current.id())?;
-        if !self.rewrite_create(&queued, &new, &update)? {
-            self.supersede_failed(queued, &mut update)?;
-            if !update.after.is_empty() {
-                self.enqueue(current, Action::Update(update), ChangeState::Waiting)?;
-            }
-        }
+        self.queue_update(&new, update)?;
         self.undo.push(UndoEntry::Updated { id: current.id(), kind: current.kind(), update: effect });
         Ok(self.tx.visible(current.id())?.unwrap_or(new))
     }
 
     /// Some edits must go into the create itself: those to a field that is fixed once the server has
-    /// the task, and those that may mend a create which it refused. Says whether this was one.
-    fn rewrite_create(&mut self, queued: &[Change], new: &Record, update: &Update) -> Result<bool> {
+    /// the task, and those that may mend a create which it refused.
+    fn queue_update(&mut self, new: &Record, mut update: Update) -> Result<()> {
+        let queued = self.tx.changes_of(new.id())?;
+        let mut fixed = update.after.clone();
+        fixed.retain(|field, _| is_fixed(field));
         let is_on_server = self.tx.base(new.id())?.is_some();
-        let create = queued.first().filter(|first| first.is_create() && !is_on_server);
-        let has_failed = create.is_some_and(|create| matches!(create.state, ChangeState::Failed { .. }));
-        let fixed = update.after.keys().find(|field| is_fixed(field));
-        let mut create = match (create, fixed) {
-            (Some(create), Some(_)) if create.sent.is_none() => create.clone(),
-            (_, Some(field)) => return Err(Error::Fixed(field.clone())),
-            (Some(create), None) if has_failed => create.clone(),
-            _ => return Ok(false),
-        };
-        self.drop_changes(&queued[1..])?;
-        create.action = Action::Create(new.clone());
-        create.edits += queued[1..].iter().map(|change| change.edits).sum::<u32>();
-        create.retries = 0;
-        let state = if has_failed { ChangeState::Waiting } else { create.state.clone() };
-        self.set_state(&mut create, state)?;
-        Ok(true)
+        let create = queued.first().filter(|first| first.is_create() && !is_on_server).cloned();
+        if let Some(field) = fixed.keys().next()
+            && create.as_ref().is_none_or(|create| create.sent.is_some())
+        {
+            return Err(Error::Fixed(field.clone()));
+        }
+        if let Some(mut create) = create {
+            if matches!(create.state, ChangeState::Failed { .. }) {
+                self.drop_changes(&queued[1..])?;
+                create.action = Action::Create(new.clone());
+                create.edits += queued[1..].iter().map(|change| change.edits).sum::<u32>();
+                create.retries = 0;
+                return self.set_state(&mut create, ChangeState::Waiting);
+            }
+            if let (Action::Create(record), false) = (&mut create.action, fixed.is_empty()) {
+                record.set(&fixed)?;
+                self.tx.save_change(&create)?;
+                update.after.retain(|field, _| !is_fixed(field));
+            }
+        }
+        self.supersede_failed(queued, &mut update)?;
+        if !update.after.is_empty() {
+            self.enqueue(new, Action::Update(update), ChangeState::Waiting)?;
+        }
+        Ok(())
     }
 
     /// A new value for a field replaces a failed change to it, instead of waiting behind it.

@@ -1,7 +1,11 @@
 //! Undo and redo. Each is a new edit whose author "saw" what the undone edit wrote, so it syncs, and
 //! meets an agent's later work, like any other.
 
-use clawtray_model::{Fields, Id, Kind, Record, Shelf, Update, change::describe, fields::*};
+use clawtray_model::{
+    Fields, Id, Kind, Record, Shelf, Update,
+    change::{IMPORTED, describe},
+    fields::*,
+};
 use clawtray_store::Direction;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -60,14 +64,17 @@ impl Work<'_> {
             entries = entries.into_iter().rev().map(UndoEntry::reversed).collect();
         }
         let mut skipped = None;
-        for entry in entries {
-            // Otherwise one step that the world has moved past would block all those beneath it.
-            match self.perform(entry) {
-                Err(Error::Store(error)) => return Err(error.into()),
-                Err(refusal) => skipped = Some(refusal.to_string()),
-                Ok(()) => self.undo.clear(),
+        self.tx.in_bulk(|| {
+            for entry in entries {
+                // Otherwise one step that the world has moved past would block all those beneath it.
+                match self.perform(entry) {
+                    Err(Error::Store(error)) => return Err(error),
+                    Err(refusal) => skipped = Some(refusal.to_string()),
+                    Ok(()) => self.undo.clear(),
+                }
             }
-        }
+            Ok(())
+        })?;
         Ok(Some(Reverted { summary, skipped }))
     }
 
@@ -108,6 +115,13 @@ impl Work<'_> {
     pub(super) fn remove(&mut self, made: &Record) -> Result<()> {
         let current = self.existing(made.id(), made.kind())?;
         let id = current.id();
+        // An imported task that turned out to be on the server already is not the import's to take away.
+        if let (Some(made), Some(Record::Task(theirs))) = (made.as_task(), self.tx.base(id)?)
+            && made.extra.contains_key(IMPORTED)
+            && theirs.created_at <= made.created_at
+        {
+            return Err(Error::Refused("Tasks that the server already had were left as they are.".into()));
+        }
         let is_unsent =
             self.tx.base(id)?.is_none() && self.tx.create_of(id)?.is_some_and(|create| create.sent.is_none());
         let is_needed = match made.kind() {

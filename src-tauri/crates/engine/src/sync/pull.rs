@@ -139,8 +139,9 @@ impl Round<'_> {
         while let Some(batch) = list.next_batch().await? {
             seen.extend(batch.iter().map(Record::id));
             projects.extend(batch.iter().filter_map(Record::project));
-            self.received +=
-                self.engine.write(|work| work.absorb_tasks(batch, may_notify.then_some(&mut arrivals)))?;
+            self.received += self.engine.write(|work| {
+                work.tx.in_bulk(|| work.absorb_tasks(batch, may_notify.then_some(&mut arrivals)))
+            })?;
             if since.is_none() && list.pulse.tasks >= LONG_PULL && (self.is_shown || self.received > 0) {
                 let progress = Progress { done: seen.len() as u64, total: list.pulse.tasks };
                 self.engine.set_activity(|activity| activity.progress = Some(progress));
