@@ -2,6 +2,7 @@
 <script lang="ts">
   import { isAvailable, type Command } from '../commands/command';
   import { live } from '../offline/live.svelte';
+  import { selection } from '../tasks/selection.svelte';
   import { AGENT_COMMANDS } from './agent-commands';
 
   let isBusy = $state(false);
@@ -29,7 +30,11 @@
       <command.icon size={13} />{command.title}
     </button>
   {/each}
-  {#if !live.online}<span class="muted">Claim, release and retry work only online.</span>{/if}
+  {#if !live.online}<span class="muted">
+      Claim, release and retry work only online.
+    </span>{:else if !selection.target}<span class="muted">
+      Pick a task to claim, release or retry it.
+    </span>{/if}
 </div>
 
 <style>

@@ -21,6 +21,11 @@
   let hasBegun = $state(live.hasTasks);
   const isFirstRun = $derived(!hasBegun && !live.hasServer && !live.overview.counts.filters.all);
 
+  // Deleting the last task does not bring the welcome back.
+  $effect(() => {
+    if (!isFirstRun) hasBegun = true;
+  });
+
   followTheme(() => live.view.theme);
   setTimeout(async () => (later = await import('./secondary')));
 

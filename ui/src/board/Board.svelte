@@ -161,7 +161,7 @@
   }
   section {
     display: flex;
-    flex: 1 0 216px;
+    flex: 1 0 198px;
     flex-direction: column;
     min-width: 0;
     border-radius: var(--radius-large);

@@ -10,8 +10,8 @@
 <div class="task">
   <div class={['title', { muted: task.status === 'completed' }]} dir="auto">{task.title}</div>
   <div class="actions">
-    <PriorityIcon priority={task.priority} />
-    <span class="muted clip grow">{task.owner}</span>
+    {#if task.priority !== 'medium'}<PriorityIcon priority={task.priority} />{/if}
+    <span class="muted clip grow">{task.owner ?? (task.labels[0] && `#${task.labels[0]}`)}</span>
     <Marks {task} />
     <Due {task} />
   </div>
@@ -40,7 +40,6 @@
   }
   .actions {
     gap: 5px;
-    margin-left: -2px;
     font-size: 12px;
   }
 </style>

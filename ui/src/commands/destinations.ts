@@ -36,18 +36,17 @@ export const isShowing = (project: string | null, filter?: Filter) =>
 
 const inbox = () => live.overview.projects.find((project) => project.inbox)?.id ?? '';
 
-const filtered = (filter: Filter, icon: Command['icon'], key: string, counted?: Filter): Destination => ({
+const filtered = (filter: Filter, icon: Command['icon'], key: string): Destination => ({
   title: FILTERS[filter],
   icon,
   keys: [`g ${key}`],
   run: () => place.showFilter(filter),
   isCurrent: () => isShowing(null, filter),
-  count: () => counted && live.overview.counts.filters[counted],
 });
 
 /** The top of the sidebar. */
 export const MAIN_PLACES: Destination[] = [
-  filtered('today', Sun, 't', 'today'),
+  { ...filtered('today', Sun, 't'), count: () => live.overview.counts.filters.today },
   {
     ...filtered('needs_you', BellDot, 'n'),
     count: () => (live.overview.counts.filters.needs_you ?? 0) + live.roster.value.approvals,
@@ -62,7 +61,7 @@ export const MAIN_PLACES: Destination[] = [
     isCurrent: () => isShowing(inbox()),
     count: () => live.overview.counts.projects[inbox()],
   },
-  filtered('all', Layers, 'l', 'pending'),
+  filtered('all', Layers, 'l'),
   {
     title: 'Agents',
     icon: Bot,

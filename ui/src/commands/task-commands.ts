@@ -24,6 +24,9 @@ const isOn =
   () =>
     selection.target && shelves.includes(shelfOf(selection.target));
 
+/** From the keyboard, a picker opens under the task that it is for. */
+const titleOf = ({ row }: Target) => row && document.querySelector(`[data-task-id="${row.id}"] .title`);
+
 function onTarget(
   title: string,
   icon: Command['icon'],
@@ -31,7 +34,13 @@ function onTarget(
   act: pickers.FieldPicker,
   when = isOn('active', 'archived'),
 ): Command {
-  return { title, icon, keys, when, run: (anchor) => selection.target && act(selection.target, anchor) };
+  return {
+    title,
+    icon,
+    keys,
+    when,
+    run: (anchor) => selection.target && act(selection.target, anchor ?? titleOf(selection.target)),
+  };
 }
 
 /** Renames in the row where the view can, and otherwise in the detail pane. */

@@ -27,6 +27,8 @@
   }
   .wide {
     width: 860px;
+    max-height: 94vh;
+    margin: auto;
   }
   dialog::backdrop {
     background: #0007;

@@ -46,7 +46,9 @@
   </span>
   {#if showsProject}<span class="project muted clip">{live.projectNames[task.project_id]}</span>{/if}
   <span class="owner muted clip">{task.owner}</span>
-  <PriorityIcon priority={task.priority} />
+  <span class="priority">
+    {#if task.priority !== 'medium'}<PriorityIcon priority={task.priority} />{/if}
+  </span>
   <span class="when"><Due {task} /></span>
 </div>
 
@@ -97,9 +99,14 @@
     margin-left: 8px;
     font-size: 12px;
   }
+  .priority {
+    display: flex;
+    flex: none;
+    width: 16px;
+  }
   .when {
     flex: none;
-    min-width: 66px;
+    min-width: 74px;
     text-align: right;
   }
   @container view (width < 860px) {
@@ -113,6 +120,10 @@
     }
     .aside {
       visibility: hidden;
+    }
+    .owner {
+      width: auto;
+      max-width: 92px;
     }
   }
   @container view (width < 500px) {

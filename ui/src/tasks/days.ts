@@ -1,6 +1,8 @@
 // Calendar days, written YYYY-MM-DD. They are counted in UTC, where every day is as long as the next.
 
 const DAY_MS = 86_400_000;
+/** Within half a year of today, a date needs no year. */
+const PLAIN_WITHIN_DAYS = 180;
 
 export const dayNumber = (day: string) => Date.parse(day) / DAY_MS;
 export const dayAt = (number: number) => new Date(number * DAY_MS).toISOString().slice(0, 10);
@@ -16,8 +18,8 @@ export function dayFormat(options: Intl.DateTimeFormatOptions): (day: string) =>
 }
 
 const nameOfDay = dayFormat({ weekday: 'short' });
-const thisYear = dayFormat({ month: 'short', day: 'numeric' });
-const anyYear = dayFormat({ month: 'short', day: 'numeric', year: 'numeric' });
+const withoutYear = dayFormat({ month: 'short', day: 'numeric' });
+const withYear = dayFormat({ month: 'short', day: 'numeric', year: 'numeric' });
 export const fullDay = dayFormat({ weekday: 'short', month: 'short', day: 'numeric' });
 export const monthAndYear = dayFormat({ month: 'long', year: 'numeric' });
 
@@ -26,5 +28,5 @@ export function shortDay(day: string, today: string): string {
   const near = ['Yesterday', 'Today', 'Tomorrow'][ahead + 1];
   if (near) return near;
   if (ahead > 0 && ahead < 7) return nameOfDay(day);
-  return day.slice(0, 4) === today.slice(0, 4) ? thisYear(day) : anyYear(day);
+  return Math.abs(ahead) < PLAIN_WITHIN_DAYS ? withoutYear(day) : withYear(day);
 }

@@ -63,6 +63,9 @@
     line-height: 20px;
     white-space: nowrap;
   }
+  :global([role='row']:not(:hover, .cursor)) .days {
+    display: none;
+  }
   .before {
     left: 8px;
   }
