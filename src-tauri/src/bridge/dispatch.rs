@@ -51,6 +51,7 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         Call::IdsIn { query, offset, count } => Reply::IdsIn(engine.ids_in(&query, offset, count)?),
         Call::Locate { query, id } => Reply::Locate(engine.locate(&query, id)?),
         Call::Overview => Reply::Overview(engine.overview()?),
+        Call::CurrentId { id } => Reply::CurrentId(engine.current_id(id)?),
         Call::Detail { id } => Reply::Detail(engine.detail(id)?.map(Box::new)),
         Call::Markdown { source } => Reply::Markdown(render_markdown(&source)),
 

@@ -47,6 +47,9 @@ pub enum Call {
         id: Id,
     },
     Overview,
+    CurrentId {
+        id: Id,
+    },
     Detail {
         id: Id,
     },
@@ -167,6 +170,7 @@ pub enum Reply {
     IdsIn(Vec<Id>),
     Locate(Option<usize>),
     Overview(Overview),
+    CurrentId(Option<Id>),
     Detail(Option<Box<Detail>>),
     Markdown(String),
 

@@ -133,6 +133,9 @@ test('projects are created, renamed and archived', async () => {
   await app.command('New project');
   await window.fill('dialog input', `Shed${Key.Enter}`);
   await app.sees('h1', 'Shed');
+  // The server gives it another id.
+  await app.sync();
+  await app.sees('nav [aria-current]', 'Shed');
   await window.click('nav button', 'Actions for Shed');
   await app.pick('Rename');
   await window.fill('dialog input', `Workshop${Key.Enter}`);

@@ -28,7 +28,7 @@ test.each([
   const { window } = app;
   await window.resize(width, height);
   for (const [name, [keys = '', sign = '']] of Object.entries(SCREENS)) {
-    await window.type(Key.Escape);
+    await window.type(Key.Escape.repeat(2));
     await app.show({ theme, view: 'list' });
     await window.click('nav button', name === 'settings' ? 'Settings' : 'All tasks');
     if (keys) await window.find('[data-task-id]', 'Renew the passport');

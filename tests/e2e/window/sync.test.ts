@@ -40,7 +40,9 @@ test('a refused change shows its reason, and can be edited and retried', async (
   await window.type('js');
   await app.pick('in progress');
   await app.sees('#waiting', '1 change waiting');
-  await server.call('PATCH', `/tasks/${task.id}`, { dependency_ids: [blocker.id] });
+  // The server stores a dependency, and then answers with an error.
+  await server.call('POST', `/tasks/${task.id}/dependencies`, { add: [blocker.id] }).catch(() => {});
+  await app.stores(task, { dependency_ids: [blocker.id] });
   await app.goOnline();
   await app.sees('#syncBadge', 'Sync error occurred');
   await app.sees('#errorBannerMessage', 'Start me');

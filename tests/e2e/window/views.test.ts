@@ -32,7 +32,7 @@ test('a bar is moved and stretched by pointer and keyboard, and dependencies are
     { title: 'Build', start_date: day(1), due_date: day(3) },
     { title: 'Ship', due_date: day(9) },
   );
-  await app.agentEdits(next, { dependency_ids: [task.id] });
+  await app.desktop.cli('edit', next.id, `dependency_ids=${task.id}`);
   await window.type('3');
   const DAY_PX = 32;
   const dragBy = async (part: string, days: number) => {
@@ -82,12 +82,13 @@ test('a long list holds only the rows near the screen, and the keyboard reaches 
   const { window, desktop } = app;
   await app.show({ view: 'list', project_id: null, sort: 'newest' });
   const total = (await desktop.cli<unknown[]>('list')).length;
-  await app.sees('header', `${total.toLocaleString('en')} tasks`);
+  const written = await window.run('return args[0].toLocaleString()', total);
+  await app.sees('header', `${written} tasks`);
   await window.type(Key.End);
   await window.find(`.cursor[aria-rowindex="${total}"]`);
   expect((await app.titles()).length).toBeLessThan(40);
   await window.press(Key.Control, 'a');
-  await app.sees('[role=toolbar]', `${total.toLocaleString('en')} selected`);
+  await app.sees('[role=toolbar]', `${written} selected`);
 });
 
 test('the palette finds a task wherever it is', async () => {

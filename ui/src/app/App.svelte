@@ -52,7 +52,7 @@
       }}
     />{/if}
 {:else}
-  <div class="app">
+  <div class={['app', { reading: selection.opened }]}>
     <Sidebar />
     <main>
       <Banners />
@@ -93,6 +93,15 @@
     display: grid;
     grid-template: minmax(0, 1fr) / clamp(188px, 19vw, 240px) minmax(0, 1fr);
     height: 100%;
+  }
+  /* A small window has room for two panes. */
+  @media (width < 1000px) {
+    .reading {
+      grid-template-columns: minmax(0, 1fr);
+    }
+    .reading > :global(nav) {
+      display: none;
+    }
   }
   main,
   .view {

@@ -1,5 +1,6 @@
 // Where the user is in the window, and how they get elsewhere.
 
+import { tick } from 'svelte';
 import type { Filter } from '../bindings/Filter';
 import type { Query } from '../bindings/Query';
 import type { View } from '../bindings/View';
@@ -17,6 +18,8 @@ class Place {
   page = $state<Page>('tasks');
   isAdding = $state(false);
   isHelpOpen = $state(false);
+  /** Whoever hides completed tasks in one project wants them hidden in the next. */
+  #projectFilter: Filter = 'all';
 
   readonly query: Query = $derived({
     ...EVERY_TASK,
@@ -52,6 +55,7 @@ class Place {
   open(page: Page) {
     this.page = page;
     selection.clear();
+    void this.#focusTasks();
   }
 
   showFilter = (filter: Filter) => this.#show({ filter });
@@ -61,6 +65,7 @@ class Place {
   showAs(view: View) {
     this.page = 'tasks';
     StateManager.updateState({ view });
+    void this.#focusTasks();
   }
 
   async showSavedView(id: string) {
@@ -80,10 +85,16 @@ class Place {
     document.querySelector<HTMLElement>('#quickAdd')?.focus();
   }
 
+  async #focusTasks() {
+    await tick();
+    selection.rows?.screen?.focus();
+  }
+
   #show(changes: Partial<ViewState>) {
+    if (live.view.project_id) this.#projectFilter = live.view.filter === 'pending' ? 'pending' : 'all';
     this.open('tasks');
     StateManager.updateState({
-      filter: 'all',
+      filter: changes.project_id ? this.#projectFilter : 'all',
       search: '',
       categoryFilter: 'all',
       project_id: null,

@@ -42,7 +42,9 @@
   $effect(() => {
     if (selection.rows?.total && selection.rows.screen) return;
     const first = columns.find(({ rows }) => !rows.page || rows.total > 0);
-    if (first?.rows.page) selection.rows = first.rows;
+    if (!first?.rows.page) return;
+    selection.rows = first.rows;
+    if (board.contains(document.activeElement)) first.rows.screen?.focus();
   });
 
   $effect(() => {

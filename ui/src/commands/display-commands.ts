@@ -4,6 +4,7 @@ import Group from '@lucide/svelte/icons/group';
 import ListFilter from '@lucide/svelte/icons/list-filter';
 import Tag from '@lucide/svelte/icons/tag';
 import { place } from '../app/place.svelte';
+import type { Grouping } from '../bindings/Grouping';
 import { choicesOf, pick, type Anchor } from '../kit/overlays.svelte';
 import { live } from '../offline/live.svelte';
 import { StateManager } from '../offline/state-manager';
@@ -13,6 +14,9 @@ import type { Command } from './command';
 
 const { updateState } = StateManager;
 const showsTasks = () => place.page === 'tasks';
+
+/** Grouped by due date, the days of the week ahead belong in their order. */
+const group = (grouping: Grouping) => updateState({ grouping, ...(grouping === 'due' && { sort: 'due' }) });
 
 function pickCategory(anchor?: Anchor) {
   const choices = ['all', ...Object.keys(live.overview.counts.categories).sort()].map((categoryFilter) => ({
@@ -59,7 +63,7 @@ export const DISPLAY = {
       pick({
         label: 'Group',
         anchor,
-        choices: choicesOf(GROUPINGS, live.view.grouping, (grouping) => updateState({ grouping })),
+        choices: choicesOf(GROUPINGS, live.view.grouping, group),
       }),
   },
   save: { title: 'Save view', icon: BookmarkPlus, when: showsTasks, run: saveView },

@@ -152,15 +152,7 @@
     background: var(--canvas);
     animation: slide 140ms ease-out;
   }
-  @media (width < 1000px) {
-    aside {
-      position: absolute;
-      z-index: 2;
-      inset: 0 0 0 auto;
-      width: 380px;
-      box-shadow: var(--shadow);
-    }
-  }
+
   @keyframes slide {
     from {
       translate: 24px;

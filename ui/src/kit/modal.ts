@@ -2,6 +2,7 @@
 export function modal(dialog: HTMLDialogElement) {
   const before = document.activeElement as HTMLElement | null;
   dialog.showModal();
+  dialog.scrollTop = 0;
   dialog.addEventListener('mousedown', ({ target }) => target === dialog && dialog.close());
   return () => {
     if (document.activeElement === document.body) before?.focus({ preventScroll: true });

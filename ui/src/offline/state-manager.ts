@@ -37,8 +37,21 @@ function publish(event: StateEvent) {
   subscribers.forEach((subscriber) => queueMicrotask(() => subscriber(event, snapshot())));
 }
 
+/** A project or view made here gets another id from the server, and may also go altogether. */
+async function followId(key: 'project_id' | 'activeSavedViewId', known: { id: string }[]) {
+  const id = live.view[key];
+  if (!id || known.some((record) => record.id === id)) return;
+  const current = await call('currentId', { id });
+  if (current !== id && live.view[key] === id) StateManager.updateState({ [key]: current });
+}
+
 const refreshOverview = coalesce(async () => {
-  live.overview = await call('overview');
+  const overview = await call('overview');
+  await Promise.all([
+    followId('project_id', overview.projects),
+    followId('activeSavedViewId', overview.views),
+  ]);
+  live.overview = overview;
   publish('change');
 });
 

@@ -71,8 +71,7 @@
                 <span class="actions chosen"><Check size={13} />{conflict.open ? 'Picked' : 'Kept'}</span>
               {:else if !whole}
                 <button class="button" onclick={() => keep(clash, side)}>
-                  {conflict.open ? 'Keep' : 'Restore'}
-                  {side}
+                  {conflict.open ? `Keep ${side}` : `Restore ${side}`}
                 </button>
               {/if}
             </div>

@@ -118,10 +118,8 @@
     aria-rowcount={rows.total}
     aria-activedescendant={shown.some(({ index }) => index === cursor) ? `${uid}-${cursor}` : undefined}
     style:height="{rows.total * height}px"
-    onfocus={() => {
-      selection.rows = rows;
-      if (rows.cursor < 0 && grid.matches(':focus-visible')) rows.point(Math.ceil(scrollTop / height));
-    }}
+    onfocus={() => (selection.rows = rows)}
+    onkeyup={({ key }) => key === 'Tab' && rows.cursor < 0 && rows.point(Math.ceil(scrollTop / height))}
   >
     <!-- Keyed by slot, so that scrolling and searching refill elements instead of making new ones. -->
     {#each shown as { index, content } (index % slots)}

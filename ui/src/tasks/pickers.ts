@@ -136,9 +136,8 @@ const dayPicker =
     ];
     async function suggest(text: string) {
       const day = text && (await readDay(text));
-      return day && !choices.some(({ label }) => label === shortDay(day, today))
-        ? [choice(shortDay(day, today), day)]
-        : [];
+      const isListed = choices.some(({ label }) => label.toLowerCase() === text.toLowerCase());
+      return day && !isListed ? [choice(shortDay(day, today), day)] : [];
     }
     pick({ label, anchor, choices, suggest, calendar: { day: target.row?.[field] ?? null, pick: set } });
   };

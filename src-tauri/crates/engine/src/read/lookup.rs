@@ -15,6 +15,11 @@ impl Engine {
         self.read(|db| Ok(db.has_tasks()?))
     }
 
+    /// The id that a project or view has now, if it still exists. The server gives them ids of its own.
+    pub fn current_id(&self, id: Id) -> Result<Option<Id>> {
+        self.read(|db| Ok(db.visible(db.resolve(id)?)?.map(|record| record.id())))
+    }
+
     /// The one task whose id starts with `prefix`.
     pub fn find_task(&self, prefix: &str) -> Result<Id> {
         let digits = prefix.trim().replace('-', "");
