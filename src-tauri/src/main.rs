@@ -13,6 +13,7 @@ mod placement;
 mod shell;
 mod shortcut;
 mod tray;
+mod upkeep;
 mod web_window;
 mod windows;
 

@@ -47,6 +47,7 @@ impl Shell {
                 .inspect_err(|error| tracing::warn!("network changes will go unnoticed: {error}"));
             engine.run().await;
         });
+        crate::upkeep::start(shell(&app).engine.clone())?;
         thread::Builder::new().name("events".into()).spawn(move || {
             shortcut::follow_settings(&app);
             let mut logged = None;
@@ -85,6 +86,13 @@ fn relay(app: &AppHandle, tray: &Tray, event: Event) {
         Event::Notice(notice) => return shell(app).notify(notice.clone()),
         Event::Status(_) | Event::Changed { .. } => tray.refresh(),
         Event::Settings(_) => shortcut::follow_settings(app),
+        Event::Encryption(encryption) => {
+            tray.refresh();
+            shortcut::follow_settings(app);
+            if let Some(why) = encryption.locked.clone() {
+                shell(app).notify(Notice { title: "Clawtray is locked".into(), body: why });
+            }
+        }
         Event::Sync(_) => {}
     }
     bridge::emit_engine(app, &event);

@@ -41,9 +41,34 @@ struct Drawn {
     attention: Attention,
 }
 
+/// What the tray shows of the status, which a locked store has too.
+struct Glance {
+    summary: String,
+    health: Health,
+    /// During a long pull every batch would change the list, and a locked store has none to give.
+    keeps_list: bool,
+}
+
+impl Glance {
+    fn at(engine: &clawtray_engine::Engine) -> clawtray_engine::Result<Self> {
+        match engine.status() {
+            Err(error) if error.is_locked() => Ok(Self {
+                summary: "Locked · Open to unlock".into(),
+                health: Health::Attention,
+                keeps_list: true,
+            }),
+            status => status.map(|status| Self {
+                keeps_list: status.progress.is_some(),
+                summary: status.summary,
+                health: status.health,
+            }),
+        }
+    }
+}
+
 impl Tray {
     pub fn show(app: &AppHandle) -> tauri::Result<Self> {
-        let status = shell(app).engine.status().map_err(std::io::Error::other)?;
+        let status = Glance::at(&shell(app).engine).map_err(std::io::Error::other)?;
         let (health, attention) = (status.health, Attention::default());
         let status_line = MenuItem::new(app, &status.summary, false, None::<&str>)?;
         let is_on = autostart::is_on(app);
@@ -93,7 +118,7 @@ impl Tray {
 impl Drawn {
     fn redraw(&mut self, app: &AppHandle) -> Result<(), Box<dyn std::error::Error>> {
         let engine = &shell(app).engine;
-        let status = engine.status()?;
+        let status = Glance::at(engine)?;
         if status.summary != self.summary {
             self.status_line.set_text(&status.summary)?;
             self.icon.set_tooltip(Some(tooltip(&status.summary)))?;
@@ -101,12 +126,8 @@ impl Drawn {
         if status.health != self.health {
             paint(&self.icon, status.health)?;
         }
-        // During a long pull every batch would change the list.
-        let attention = if status.progress.is_some() {
-            self.attention.clone()
-        } else {
-            engine.attention(LISTED_TASKS)?
-        };
+        let attention =
+            if status.keeps_list { self.attention.clone() } else { engine.attention(LISTED_TASKS)? };
         if attention != self.attention
             || (status.health == Health::Attention) != (self.health == Health::Attention)
         {

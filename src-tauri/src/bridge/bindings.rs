@@ -9,9 +9,14 @@ use super::{Call, Failure, Reply, ShellEvent};
 
 fn export(folder: &Path) {
     let config = Config::new().with_large_int("number").with_out_dir(folder);
-    for export in
-        [Call::export_all, Reply::export_all, Failure::export_all, Event::export_all, ShellEvent::export_all]
-    {
+    for export in [
+        Call::export_all,
+        clawtray_engine::MirrorWrites::export_all,
+        Reply::export_all,
+        Failure::export_all,
+        Event::export_all,
+        ShellEvent::export_all,
+    ] {
         export(&config).unwrap();
     }
 }

@@ -6,6 +6,7 @@ use tauri::{Manager, Url, Window};
 use super::{
     Call, Reply,
     protocol::{Desktop, Start},
+    safety::{aside, encrypt, unlock},
     transfer,
 };
 use crate::{autostart, shell::shell, shortcut, web_window, windows};
@@ -93,6 +94,39 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         }
         Call::ResolveAll { side } => Reply::ResolveAll(engine.resolve_all(side)?),
         Call::Roster { fresh: false } => Reply::Roster(engine.roster()?),
+
+        Call::AllTasks => Reply::AllTasks(aside(engine, |engine| engine.all_tasks()).await?),
+        Call::ClearQueue => {
+            Reply::ClearQueue(shell.online(|engine| async move { engine.clear_queue().await }).await?)
+        }
+        Call::ClearState => {
+            Reply::ClearState(shell.online(|engine| async move { engine.clear_state().await }).await?)
+        }
+        Call::Recovered { limit } => Reply::Recovered(engine.recovered(limit)?),
+        Call::ApplyRecovered { id } => Reply::ApplyRecovered(engine.apply_recovered(id.as_deref())?),
+        Call::DiscardRecovered { id } => Reply::DiscardRecovered(engine.discard_recovered(id.as_deref())?),
+        Call::Recovery => Reply::Recovery(engine.recovery()?),
+        Call::DismissRecovery => Reply::DismissRecovery(engine.dismiss_recovery()?),
+        Call::Backups => Reply::Backups(engine.backups()?),
+        Call::BackUp => Reply::BackUp(aside(engine, |engine| engine.back_up()).await?),
+        Call::RestoreBackup { name } => Reply::RestoreBackup(
+            shell.online(|engine| async move { engine.restore_backup(&name).await }).await?,
+        ),
+
+        Call::MirrorStart => Reply::MirrorStart(engine.mirror_start()?),
+        Call::Mirror { cursor } => Reply::Mirror(aside(engine, |engine| engine.mirror(cursor)).await?),
+        Call::SavedState => Reply::SavedState(aside(engine, |engine| engine.saved_state()).await?),
+        Call::Salvage { found } => Reply::Salvage(aside(engine, |engine| engine.salvage(found)).await?),
+        Call::Conceal { shelf, record } => Reply::Conceal(engine.conceal(shelf, record)?),
+        Call::Reveal { shelf, records } => Reply::Reveal(engine.reveal(shelf, records)?),
+        Call::EraseBrowserStorage => Reply::EraseBrowserStorage(engine.erase_browser_storage()?),
+
+        Call::Encryption => Reply::Encryption(engine.encryption()),
+        Call::Encrypt { passphrase, renew } => {
+            Reply::Encrypt(aside(engine, move |engine| encrypt(&engine, passphrase, renew)).await?)
+        }
+        Call::Decrypt => Reply::Decrypt(aside(engine, |engine| engine.turn_encryption_off()).await?),
+        Call::Unlock { secret } => Reply::Unlock(aside(engine, |engine| unlock(&engine, secret)).await?),
 
         Call::Connect { address, token, on_other } => {
             let token = Token::parse(&token)?;

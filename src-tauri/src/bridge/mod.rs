@@ -5,6 +5,7 @@
 mod bindings;
 mod dispatch;
 mod protocol;
+mod safety;
 mod transfer;
 
 use clawtray_engine::Event;

@@ -1,8 +1,9 @@
 //! What the windows may ask, and what they get back. Each [`Call`] has the [`Reply`] of the same name.
 
 use clawtray_engine::{
-    Aged, ConflictItem, Connected, Detail, Error, ErrorCode, ExportFormat, ImportOptions, ImportReport,
-    OnOtherServer, Overview, Page, Progress, ProjectEdit, QueueItem, Resolution, Reverted, Roster, Settings,
+    Aged, Backup, ConflictItem, Connected, Detail, Encryption, Error, ErrorCode, ExportFormat, ImportOptions,
+    ImportReport, MirrorBatch, MirrorCursor, MirrorShelf, OnOtherServer, Overview, Page, Progress,
+    ProjectEdit, QueueItem, RecoveredItem, Resolution, Reverted, Reviewed, Roster, Salvage, Settings,
     SyncStatus, TaskEdit, ViewEdit, ViewState,
     model::{Fields, Id, Project, SavedView, Side, TaskObject, listing::Query, quick_add::QuickAdd},
     remote::{AgentAction, HistoryEntry},
@@ -140,6 +141,57 @@ pub enum Call {
         side: Option<Side>,
     },
 
+    AllTasks,
+    ClearQueue,
+    ClearState,
+    Recovered {
+        limit: u32,
+    },
+    /// With no id, all of them.
+    ApplyRecovered {
+        id: Option<String>,
+    },
+    DiscardRecovered {
+        id: Option<String>,
+    },
+    Recovery,
+    DismissRecovery,
+    Backups,
+    BackUp,
+    RestoreBackup {
+        name: String,
+    },
+
+    MirrorStart,
+    Mirror {
+        cursor: MirrorCursor,
+    },
+    SavedState,
+    Salvage {
+        found: Salvage,
+    },
+    Conceal {
+        shelf: MirrorShelf,
+        record: Fields,
+    },
+    Reveal {
+        shelf: MirrorShelf,
+        records: Vec<Fields>,
+    },
+    EraseBrowserStorage,
+
+    Encryption,
+    /// With no passphrase, the keyring is used. Answers with the recovery key, if there is a new one.
+    Encrypt {
+        passphrase: Option<String>,
+        renew: bool,
+    },
+    Decrypt,
+    /// With no secret, the keyring shows its own dialog.
+    Unlock {
+        secret: Option<String>,
+    },
+
     Roster {
         fresh: bool,
     },
@@ -201,6 +253,31 @@ pub enum Reply {
     Conflicts(Vec<ConflictItem>),
     ResolveConflict(ConflictItem),
     ResolveAll(usize),
+
+    AllTasks(Vec<TaskObject>),
+    ClearQueue(usize),
+    ClearState(usize),
+    Recovered(Vec<RecoveredItem>),
+    ApplyRecovered(Reviewed),
+    DiscardRecovered(Reviewed),
+    Recovery(Option<String>),
+    DismissRecovery(()),
+    Backups(Vec<Backup>),
+    BackUp(Backup),
+    RestoreBackup(Backup),
+
+    MirrorStart(MirrorCursor),
+    Mirror(Option<MirrorBatch>),
+    SavedState(String),
+    Salvage(()),
+    Conceal(Fields),
+    Reveal(Vec<Fields>),
+    EraseBrowserStorage(()),
+
+    Encryption(Encryption),
+    Encrypt(Option<String>),
+    Decrypt(()),
+    Unlock(()),
 
     Roster(Aged<Roster>),
     History(Aged<Vec<HistoryEntry>>),

@@ -3,4 +3,4 @@
 /**
  * The errors that a caller can do something about, besides showing them.
  */
-export type ErrorCode = "needs_copy" | "needs_token" | "other_server" | "bad_rows" | "ambiguous_dates";
+export type ErrorCode = "needs_copy" | "needs_token" | "other_server" | "bad_rows" | "ambiguous_dates" | "locked";

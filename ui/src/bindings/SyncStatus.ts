@@ -20,7 +20,11 @@ conflicts: number, lastSyncTime: string | null,
 /**
  * Conflicts that the strategy settled, which the user has not looked at.
  */
-unreviewed: number, server: string | null, 
+unreviewed: number, 
+/**
+ * Recovered changes that wait for review.
+ */
+recovered: number, server: string | null, 
 /**
  * Why it is not online.
  */

@@ -20,6 +20,7 @@ const SAVE_VIEW_AFTER_MS = 250;
 const subscribers = new Set<Subscriber>();
 let unsavedView: Partial<ViewState> = {};
 let saveTimer: ReturnType<typeof setTimeout> | undefined;
+let toggling: Promise<unknown> = Promise.resolve();
 let loading: Promise<void> | undefined;
 
 /** The state without its tasks, which stay in Rust. */
@@ -76,10 +77,14 @@ function hear(event: Event) {
   else if (event.kind === 'sync') syncManager.emit(event.data);
 }
 
-async function load() {
-  await onEngine(hear);
+async function read() {
   const { state, settings, status, hasTasks } = await call('start');
   Object.assign(live, { view: state, settings, status, hasTasks });
+}
+
+async function load() {
+  await onEngine(hear);
+  await read();
   setTimeout(refreshOverview);
   publish('load');
 }
@@ -108,6 +113,30 @@ export const StateManager = {
     return () => void subscribers.delete(subscriber);
   },
 
+  /** The whole state, with every task. It takes as long as the list is: the window itself reads pages. */
+  async getState() {
+    await StateManager.init();
+    const [tasks, overview] = await Promise.all([call('allTasks'), call('overview')]);
+    live.overview = overview;
+    return { ...snapshot(), tasks };
+  },
+
+  /** Stores the parts of a state that are chosen. The rest, tasks included, changes only through edits. */
+  async setState(state: Partial<ViewState>) {
+    const changes = Object.fromEntries(Object.entries(state).filter(([name]) => name in live.view));
+    await saveView();
+    live.view = await commit(call('changeViewState', { changes }));
+  },
+
+  /** Forgets this computer's copy. The server keeps its tasks, and unsent changes wait for review. */
+  async clearState() {
+    await saveView();
+    await call('clearState');
+    await read();
+    changed();
+    publish('clear');
+  },
+
   /** Changes what the window shows at once, and stores it a moment later. */
   updateState(changes: Partial<ViewState>) {
     live.view = { ...live.view, ...changes };
@@ -134,6 +163,21 @@ export const StateManager = {
   /** `seen` has the values that were on screen when editing began, so that later ones become conflicts. */
   updateTask: (ids: string | string[], set: Fields, seen: Fields = {}) =>
     editTasks({ ids: [ids].flat(), set, seen }),
+  /** Toggles take turns, so that two in a row cancel out. */
+  toggleTask(id: string) {
+    const toggled = toggling.then(async () => {
+      const completed = !(await call('detail', { id }))?.task.completed;
+      return editTasks({ ids: [id], set: { completed } });
+    });
+    toggling = toggled.catch(() => {});
+    return toggled;
+  },
+  /** Archives every completed task, as one step of undo, and says how many. */
+  async clearCompleted() {
+    const done = (await call('allTasks')).filter((task) => task.completed && !task.archived && !task.deleted);
+    if (done.length > 0) await shelve('archived')(done.map(({ id }) => id));
+    return done.length;
+  },
   archiveTask: shelve('archived'),
   restoreTask: shelve('active'),
   deleteTask: shelve('deleted'),
@@ -142,6 +186,8 @@ export const StateManager = {
   undo: () => commit(call('undo')),
   redo: () => commit(call('redo')),
 
+  getSavedViews: async () => (await call('overview')).views,
+  setActiveSavedView: (id: string | null): Promise<void> => StateManager.setState({ activeSavedViewId: id }),
   addSavedView: (name: string) => editView({ action: 'add', name, state: live.view }),
   updateSavedView: (id: string) => editView({ action: 'replace', id, state: live.view }),
   renameSavedView: (id: string, name: string) => editView({ action: 'rename', id, name }),

@@ -2,11 +2,12 @@
 
 import type { AgentAction } from '../bindings/AgentAction';
 import type { OnOtherServer } from '../bindings/OnOtherServer';
+import type { Operation } from '../bindings/Operation';
 import type { Resolution } from '../bindings/Resolution';
 import type { Side } from '../bindings/Side';
 import type { SyncEvent } from '../bindings/SyncEvent';
 import type { SyncStatus } from '../bindings/SyncStatus';
-import { call } from './bridge';
+import { call, type Fields } from './bridge';
 import { live } from './live.svelte';
 
 export type SyncEventName = SyncEvent['type'];
@@ -14,6 +15,8 @@ export type SyncPayload<N extends SyncEventName> = Omit<Extract<SyncEvent, { typ
 type Listener = (payload: never) => void;
 
 const EVERYTHING = 2 ** 32 - 1;
+const SHELVES = { delete: 'deleted', ARCHIVE: 'archived', RESTORE: 'active' };
+const SIDES = { 'client-wins': 'yours', 'server-wins': 'theirs' } as const;
 
 /** The queue and the conflict list can change with no change to any task. */
 async function reviewing<T>(change: Promise<T>): Promise<T> {
@@ -43,6 +46,18 @@ class SyncManager {
   getFailedOperations = (limit = EVERYTHING) => call('failed', { limit });
   getConflicts = (limit = EVERYTHING) => call('conflicts', { limit });
 
+  /** Makes the edit that a queue item of the web dashboard describes, and gives the task. */
+  queueOperation(operation: Operation, taskId: string | null, data: Fields = {}) {
+    if (operation === 'create') return reviewing(call('addTask', { fields: data }));
+    if (operation !== 'update' && !(operation in SHELVES))
+      return Promise.reject(new Error(`There is no operation “${operation}”.`));
+    const set = operation === 'update' ? data : { shelf: SHELVES[operation] };
+    return reviewing(call('editTasks', { edit: { ids: taskId ? [taskId] : [], set } }));
+  }
+
+  /** Moves every unsent change to the Sync centre for review, and says how many. */
+  clearQueue = () => reviewing(call('clearQueue'));
+
   /** Sends what is waiting now, whatever its backoff. */
   processQueue = () => call('sync', { full: false });
   /** Also fetches every task anew. */
@@ -52,8 +67,20 @@ class SyncManager {
   retry = (id: string | null = null) => reviewing(call('retry', { id }));
   discard = (id: string) => reviewing(call('discard', { id }));
 
-  resolveConflict = (id: number, resolution: Partial<Resolution>) =>
-    reviewing(call('resolveConflict', { id, resolution: { all: null, fields: {}, ...resolution } }));
+  /** `which` is a conflict's number, or a task's id for its newest conflict. */
+  async resolveConflict(
+    which: number | string,
+    how: Partial<Resolution> | keyof typeof SIDES = 'client-wins',
+  ) {
+    const id =
+      typeof which === 'number'
+        ? which
+        : (await this.getConflicts()).find(({ subject }) => subject === which)?.id;
+    const resolution = typeof how === 'string' ? { all: SIDES[how] } : how;
+    if (id === undefined) throw new Error('That task has no conflict.');
+    if (typeof how === 'string' && !resolution.all) throw new Error('Choose client-wins or server-wins.');
+    return reviewing(call('resolveConflict', { id, resolution: { all: null, fields: {}, ...resolution } }));
+  }
   /** With a side, decides every open conflict. Without, marks every settled one as reviewed. */
   resolveAll = (side: Side | null) => reviewing(call('resolveAll', { side }));
 

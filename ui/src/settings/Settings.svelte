@@ -6,6 +6,8 @@
   import { coalesce } from '../offline/coalesce';
   import { live } from '../offline/live.svelte';
   import { StateManager } from '../offline/state-manager';
+  import BackupSettings from '../safety/BackupSettings.svelte';
+  import EncryptionSettings from '../safety/EncryptionSettings.svelte';
   import TransferSettings from '../transfer/TransferSettings.svelte';
   import ConnectForm from './ConnectForm.svelte';
   import DesktopSettings from './DesktopSettings.svelte';
@@ -98,4 +100,6 @@
     />
   </Section>
   <TransferSettings />
+  <EncryptionSettings />
+  <BackupSettings />
 </Page>

@@ -3,6 +3,7 @@
   import { place } from '../app/place.svelte';
   import { live } from '../offline/live.svelte';
   import { OfflineUIManager as ui } from '../offline/offline-ui.svelte';
+  import { safety } from '../offline/safety.svelte';
 
   /** The outages that last until the user does something, and what that is. */
   const REMEDIES: Record<string, string> = {
@@ -19,6 +20,16 @@
     <CircleAlert size={16} />
     <p class="grow prose">Sync is paused, and your changes are kept. {outage?.message}</p>
     <button class="button" onclick={() => place.open('settings')}>{remedy}</button>
+  </div>
+{/if}
+{#if safety.recovery}
+  <div id="recoveryBanner" class="banner" role="alert">
+    <CircleAlert size={16} />
+    <p class="grow prose">{safety.recovery}</p>
+    {#if live.status.recovered > 0}<button class="button" onclick={() => place.open('sync')}>
+        Review
+      </button>{/if}
+    <button class="quiet" onclick={() => safety.dismissRecovery()}>Dismiss</button>
   </div>
 {/if}
 <div id="errorBanner" class="banner error" role="alert" hidden={!ui.error || Boolean(remedy)}>

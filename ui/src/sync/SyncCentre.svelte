@@ -13,6 +13,7 @@
   import { OfflineUIManager as ui } from '../offline/offline-ui.svelte';
   import { follow } from '../offline/query.svelte';
   import { syncManager } from '../offline/sync-manager';
+  import Recovered from '../safety/Recovered.svelte';
   import TokenWarning from '../settings/TokenWarning.svelte';
   import Change from './Change.svelte';
   import Conflict from './Conflict.svelte';
@@ -73,6 +74,7 @@
     </div>
   </div>
   <TokenWarning />
+  <Recovered />
 
   {#if open.length > 0}
     <Section title="Conflicts to decide">

@@ -47,6 +47,7 @@ export async function importTasks(
       `Imported ${counted(added, 'new task')}`,
       updated > 0 && `${updated.toLocaleString()} updated`,
       unchanged > 0 && `${unchanged.toLocaleString()} already here`,
+      report.recovered > 0 && `${counted(report.recovered, 'change')} to review in the Sync centre`,
       skipped.length > 0 && `${counted(skipped.length, 'row')} skipped`,
     ];
     (added + updated > 0 ? offerUndo : showNotice)(outcome.filter(Boolean).join(', '));

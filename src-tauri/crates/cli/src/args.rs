@@ -3,7 +3,11 @@
 use clap::{Parser, Subcommand, ValueEnum};
 use clawtray_engine::model::Side;
 
-use crate::transfer::{Format, Import};
+use crate::{
+    encryption::EncryptionAction,
+    recovery::{BackupAction, RecoveredAction},
+    transfer::{Format, Import},
+};
 
 const AFTER_HELP: &str = "\
 Only `connect`, `sync` and `doctor` use the network. Every other command works offline, and queues its change.
@@ -13,7 +17,8 @@ Exit status: 0 done, 1 refused or failed, 2 wrong usage, 3 `sync` could not fini
 
 Environment:
   CLAWTRAY_DATA_DIR  where everything is stored
-  CLAWTRAY_TOKEN     used instead of the token in the keyring";
+  CLAWTRAY_TOKEN     used instead of the token in the keyring
+  CLAWTRAY_PASSPHRASE  unlocks an encrypted store: the passphrase or the recovery key";
 
 const FIELDS_HELP: &str = "\
 Fields:
@@ -111,6 +116,21 @@ pub enum Command {
     Conflicts {
         #[command(subcommand)]
         action: Option<ConflictAction>,
+    },
+    /// List recovered changes, which are sent only at your word, or apply or discard them
+    Recovered {
+        #[command(subcommand)]
+        action: Option<RecoveredAction>,
+    },
+    /// List the backups, make one, or restore one. A damaged database is rebuilt from them by itself
+    Backup {
+        #[command(subcommand)]
+        action: Option<BackupAction>,
+    },
+    /// Encrypt everything that Clawtray stores, or stop doing so
+    Encryption {
+        #[command(subcommand)]
+        action: EncryptionAction,
     },
     /// Import tasks from a JSON or CSV file, all or nothing. `undo` takes it back
     Import(Import),

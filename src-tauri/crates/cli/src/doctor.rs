@@ -42,13 +42,20 @@ fn problem(name: &'static str, error: &Error, fix: &'static str) -> Check {
 pub fn run(out: Output) -> Result<ExitCode> {
     let options = Options::from_env()?;
     let (folder, keyring) = (options.data_dir.display().to_string(), options.keyring.state());
-    let mut checks = match Engine::open(options).and_then(|engine| engine.check_database().map(|()| engine)) {
+    let mut checks = match Engine::open(options).and_then(|engine| {
+        engine.take_rebuilt().inspect(|report| eprintln!("clawtray-cli: {report}"));
+        crate::encryption::unlock(&engine).and_then(|()| engine.check_database()).map(|()| engine)
+    }) {
         Ok(engine) => [ok("database", format!("Intact, in {folder}."))]
             .into_iter()
             .chain(server_and_token(&engine)?)
             .collect(),
         Err(error) => {
-            vec![problem("database", &error, "If it is damaged, see `clawtray-cli backup --help`.")]
+            vec![problem(
+                "database",
+                &error,
+                "If it is damaged, `clawtray-cli backup now` sets it aside and rebuilds it.",
+            )]
         }
     };
     checks.push(match keyring {

@@ -3,8 +3,10 @@
 mod args;
 mod config;
 mod doctor;
+mod encryption;
 mod output;
 mod projects;
+mod recovery;
 mod review;
 mod server;
 mod tasks;
@@ -48,6 +50,20 @@ fn main() -> ExitCode {
 
 fn run(command: Command, out: Output) -> Result<ExitCode> {
     let engine = &Engine::open(Options::from_env()?)?;
+    if !matches!(command, Command::Encryption { action: encryption::EncryptionAction::Status }) {
+        encryption::unlock(engine)?;
+    }
+    let is_sync = matches!(command, Command::Sync { .. });
+    let outcome = carry_out(engine, command, out);
+    // `sync` is the one command that is expected to take a moment.
+    if is_sync && let Err(error) = engine.back_up_if_due() {
+        complain(&error);
+    }
+    engine.take_rebuilt().inspect(|report| eprintln!("clawtray-cli: {report}"));
+    outcome
+}
+
+fn carry_out(engine: &Engine, command: Command, out: Output) -> Result<ExitCode> {
     match command {
         Command::Connect(args) => server::connect(engine, out, args),
         Command::Sync { full } => return server::sync(engine, out, full),
@@ -69,6 +85,9 @@ fn run(command: Command, out: Output) -> Result<ExitCode> {
         Command::Projects { action } => projects::run(engine, out, action),
         Command::Queue { action } => review::queue(engine, out, action),
         Command::Conflicts { action } => review::conflicts(engine, out, action),
+        Command::Recovered { action } => recovery::recovered(engine, out, action),
+        Command::Backup { action } => recovery::backup(engine, out, action),
+        Command::Encryption { action } => encryption::run(engine, out, action),
         Command::Import(args) => transfer::import(engine, out, args),
         Command::Export { format } => transfer::export(engine, out, format),
         Command::Config { key, value } => config::run(engine, out, key, value),
@@ -87,6 +106,9 @@ fn complain(error: &Error) {
         }
         Some(ErrorCode::BadRows) => "\nMend the file, or import the other rows with `--skip-bad-rows`.",
         Some(ErrorCode::AmbiguousDates) => "\nUse `--date-order dmy` or `--date-order mdy`.",
+        Some(ErrorCode::Locked) => {
+            "\nA passphrase or recovery key is asked for at a terminal, or read from CLAWTRAY_PASSPHRASE."
+        }
         _ => "",
     };
     eprintln!("clawtray-cli: {}{advice}", plain(&error.to_string()));

@@ -75,6 +75,7 @@ pub fn status(out: Output, status: &SyncStatus) -> Result<()> {
             status.outage.as_ref().map(ToString::to_string),
             status.server.as_ref().map(|server| format!("Server: {server}")),
             status.last_sync_time.map(|time| format!("Last sync: {}", crate::output::local_time(time))),
+            (status.recovered > 0).then(|| "See `clawtray-cli recovered` for what waits for review.".into()),
             (status.failed > 0).then(|| "See `clawtray-cli queue` for what failed, and why.".into()),
             (status.conflicts + status.unreviewed > 0)
                 .then(|| "See `clawtray-cli conflicts` for both values.".into()),

@@ -44,9 +44,13 @@ pub fn import(
         Order::Mdy => DateOrder::Mdy,
     });
     let report = engine.import(&file, &ImportOptions { skip_bad_rows, date_order }, progress_bar())?;
-    out.print(&report, |ImportReport { added, updated, unchanged, skipped, warnings }| {
+    out.print(&report, |ImportReport { added, updated, unchanged, recovered, skipped, warnings }| {
         let counts =
             format!("Added {added}, updated {updated}, unchanged {unchanged}, skipped {}.", skipped.len());
+        let counts = match recovered {
+            0 => counts,
+            _ => format!("Changes that now wait for your review in `clawtray-cli recovered`: {recovered}."),
+        };
         let skipped = skipped.iter().map(|row| format!("\nSkipped line {}: {}", row.line, row.message));
         counts + &skipped.chain(warnings.iter().map(|row| format!("\n{row}"))).collect::<String>()
     })

@@ -1,17 +1,18 @@
-use std::{fs::DirBuilder, ops::Deref, path::Path, sync::Arc};
+use std::{cell::Cell, ops::Deref, path::Path, sync::Arc};
 
 use clawtray_model::{Date, Id, Timestamp, listing::Viewer};
-use clawtray_store::{Db, Store};
+use clawtray_store::{Db, Store, Upkeep};
 use jiff::tz::TimeZone;
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
 
 use crate::{
-    Event, Options, Result, Settings,
+    Error, Event, Options, Result, Settings,
     account::Tokens,
     read::{Lists, Watchlist},
     runner::Signals,
     status::Activity,
+    vault::Keeper,
 };
 
 const EVENT_BACKLOG: usize = 1_024;
@@ -23,6 +24,9 @@ pub struct Engine(Arc<Shared>);
 pub struct Shared {
     pub(crate) options: Options,
     pub(crate) store: Store,
+    pub(crate) keeper: Arc<Keeper>,
+    /// What to tell the user, if this process has rebuilt the database.
+    rebuilt: Mutex<Option<String>>,
     pub(crate) tokens: Tokens,
     pub(crate) lists: Mutex<Option<Lists>>,
     pub(crate) watchlist: Mutex<Option<Watchlist>>,
@@ -39,14 +43,24 @@ impl Deref for Engine {
     }
 }
 
+/// Also says whether the thread was in no other use of the store, whose locks a rebuild would wait for.
+fn outermost<T>(run: impl FnOnce() -> T) -> (T, bool) {
+    thread_local!(static IS_INSIDE: Cell<bool> = const { Cell::new(false) });
+    let was_inside = IS_INSIDE.replace(true);
+    let outcome = run();
+    IS_INSIDE.set(was_inside);
+    (outcome, !was_inside)
+}
+
 impl Engine {
+    /// Rebuilds a database that is missing or damaged. One that is locked opens all the same, and
+    /// every use fails until it is unlocked: see [`Self::encryption`].
     pub fn open(options: Options) -> Result<Self> {
-        let mut folder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(&options.data_dir)?;
-        Ok(Self(Arc::new(Shared {
-            store: Store::open(&options.data_dir.join("clawtray.db"))?,
+        let keeper = Arc::new(Keeper::new(&options));
+        let engine = Self(Arc::new(Shared {
+            store: Store::new(&options.data_dir, keeper.clone())?,
+            keeper,
+            rebuilt: Mutex::default(),
             options,
             tokens: Tokens::default(),
             lists: Mutex::default(),
@@ -54,16 +68,58 @@ impl Engine {
             activity: Mutex::default(),
             signals: Signals::default(),
             events: broadcast::Sender::new(EVENT_BACKLOG),
-        })))
+        }));
+        match engine.make_ready() {
+            Err(error) if !error.is_locked() => Err(error),
+            _ => Ok(engine),
+        }
+    }
+
+    /// Opens the database, and finishes whatever a crash or a lock has kept from being done.
+    pub(crate) fn make_ready(&self) -> Result<()> {
+        match self.store.read(|_| Ok::<_, Error>(())) {
+            Err(error) if error.calls_for_rebuild() => self.repair()?,
+            outcome => outcome?,
+        }
+        // The store works half converted too, so a full disk need not keep the user out.
+        if self.is_switching()
+            && let Err(error) = self.keep_up(|upkeep| self.finish_switch(upkeep))
+        {
+            tracing::error!("the switch of encryption is unfinished: {}", error.for_log());
+        }
+        Ok(())
+    }
+
+    /// What came back, if this process has rebuilt the database since it was last asked.
+    pub fn take_rebuilt(&self) -> Option<String> {
+        self.rebuilt.lock().take()
+    }
+
+    fn repair(&self) -> Result<()> {
+        if let Some(report) = outermost(|| self.rebuild()).0? {
+            *self.rebuilt.lock() = Some(report);
+        }
+        self.signals.changed.notify_one();
+        Ok(())
+    }
+
+    /// Runs any use of the store. If that finds it damaged, it is rebuilt for the next.
+    pub(crate) fn with_store<T>(&self, run: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        match outermost(|| run(&self.store)) {
+            (Err(error), true) if error.calls_for_rebuild() => {
+                self.repair()?;
+                Err(Error::Refused(format!("{error} It has been repaired. Try again.")))
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    pub(crate) fn keep_up<T>(&self, run: impl FnOnce(&Upkeep) -> Result<T>) -> Result<T> {
+        self.with_store(|store| run(&store.upkeep()?)).inspect(|_| self.signals.changed.notify_one())
     }
 
     pub fn data_dir(&self) -> &Path {
         &self.options.data_dir
-    }
-
-    /// While this holds, nothing under the data folder may store readable task text.
-    pub fn is_encrypted(&self) -> bool {
-        self.data_dir().join("keys.json").exists()
     }
 
     /// [`Event::Sync`] comes from any use of this engine. The other events need [`Engine::run`].
@@ -77,7 +133,11 @@ impl Engine {
     }
 
     pub fn today(&self) -> Date {
-        self.options.time_zone.clone().unwrap_or_else(TimeZone::system).to_datetime(self.now()).date()
+        self.zone().to_datetime(self.now()).date()
+    }
+
+    pub(crate) fn zone(&self) -> TimeZone {
+        self.options.time_zone.clone().unwrap_or_else(TimeZone::system)
     }
 
     /// In whole milliseconds, as the server and JavaScript have it.
@@ -95,7 +155,12 @@ impl Engine {
     }
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        self.store.read(read)
+        self.with_store(|store| store.read(read))
+    }
+
+    /// As [`Self::read`], for a long read that others should not have to wait behind.
+    pub(crate) fn read_aside<T>(&self, read: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+        self.with_store(|store| store.read_aside(read))
     }
 
     pub(crate) fn emit(&self, event: impl Into<Event>) {

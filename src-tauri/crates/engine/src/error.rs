@@ -48,6 +48,8 @@ pub enum ErrorCode {
     BadRows,
     /// Ask for [`crate::ImportOptions::date_order`].
     AmbiguousDates,
+    /// Offer [`crate::Engine::unlock`].
+    Locked,
 }
 
 impl Error {
@@ -61,6 +63,14 @@ impl Error {
         }
     }
 
+    pub fn is_locked(&self) -> bool {
+        self.code() == Some(ErrorCode::Locked)
+    }
+
+    pub(crate) fn calls_for_rebuild(&self) -> bool {
+        matches!(self, Self::Store(error) if error.calls_for_rebuild())
+    }
+
     pub fn code(&self) -> Option<ErrorCode> {
         match self {
             Self::Fixed(_) => Some(ErrorCode::NeedsCopy),
@@ -68,6 +78,7 @@ impl Error {
             Self::Unavailable(Outage { cause: Cause::OtherServer, .. }) => Some(ErrorCode::OtherServer),
             Self::BadRows(_) => Some(ErrorCode::BadRows),
             Self::AmbiguousDates(_) => Some(ErrorCode::AmbiguousDates),
+            Self::Store(clawtray_store::Error::Locked(_)) => Some(ErrorCode::Locked),
             _ => None,
         }
     }

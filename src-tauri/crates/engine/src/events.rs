@@ -4,7 +4,7 @@ use clawtray_model::{Id, TaskObject};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Operation, QueueItem, QueueStatus, Settings, SyncStatus};
+use crate::{Encryption, Operation, QueueItem, QueueStatus, Settings, SyncStatus};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", content = "data", rename_all = "camelCase")]
@@ -16,6 +16,8 @@ pub enum Event {
     },
     Status(SyncStatus),
     Settings(Settings),
+    /// It has been switched, or the store locked or unlocked, by whichever process.
+    Encryption(Encryption),
     /// Worth a native notification.
     Notice(Notice),
 }

@@ -11,6 +11,6 @@ impl Engine {
 
     /// Reads the whole database, looking for damage.
     pub fn check_database(&self) -> Result<()> {
-        self.read(|db| Ok(db.check_pages()?))
+        self.store.read(|db| Ok(db.check_pages()?))
     }
 }

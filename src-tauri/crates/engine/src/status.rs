@@ -23,6 +23,8 @@ pub struct SyncStatus {
     pub last_sync_time: Option<Timestamp>,
     /// Conflicts that the strategy settled, which the user has not looked at.
     pub unreviewed: u32,
+    /// Recovered changes that wait for review.
+    pub recovered: u32,
     pub server: Option<String>,
     /// Why it is not online.
     pub outage: Option<Outage>,
@@ -129,6 +131,7 @@ impl Engine {
             conflicts: conflicts.open,
             last_sync_time: state.last_sync,
             unreviewed: conflicts.unreviewed,
+            recovered: db.recovered_count()?,
             server: account.address.as_ref().map(ToString::to_string),
             outage: state.outage,
             token: self.token_home(&account),
@@ -138,6 +141,11 @@ impl Engine {
         };
         status.syncing &= status.online || activity.syncing;
         status.assess();
+        if status.recovered > 0 {
+            status.health = Health::Attention;
+            let rest = status.summary.trim_end_matches(" · All changes synced");
+            status.summary = format!("{rest} · {} to review", counted(status.recovered, "change"));
+        }
         Ok(status)
     }
 

@@ -21,13 +21,24 @@ pub(crate) struct Work<'a> {
 impl Engine {
     /// A write that is not the user's to undo.
     pub(crate) fn write<T>(&self, write: impl FnOnce(&mut Work) -> Result<T>) -> Result<T> {
-        let (result, events) = self.store.write(|tx| {
-            let mut work = Work { tx, engine: self, now: self.now(), undo: Vec::new(), events: Vec::new() };
-            write(&mut work).map(|result| (result, work.events))
-        })?;
+        let (result, events) = self.with_store(|store| store.write(|tx| self.reporting(tx, write)))?;
         events.into_iter().for_each(|event| self.emit(event));
         self.signals.changed.notify_one();
         Ok(result)
+    }
+
+    /// Work on a database that nobody sees yet, so there is nothing to report.
+    pub(crate) fn work_in<T>(&self, tx: &Tx, write: impl FnOnce(&mut Work) -> Result<T>) -> Result<T> {
+        Ok(self.reporting(tx, write)?.0)
+    }
+
+    fn reporting<T>(
+        &self,
+        tx: &Tx,
+        write: impl FnOnce(&mut Work) -> Result<T>,
+    ) -> Result<(T, Vec<SyncEvent>)> {
+        let mut work = Work { tx, engine: self, now: self.now(), undo: Vec::new(), events: Vec::new() };
+        write(&mut work).map(|result| (result, work.events))
     }
 
     /// A write that is one step of undo.

@@ -182,10 +182,14 @@ impl Record {
 
     /// A record of the same kind with nothing filled in.
     pub fn blank(&self) -> Self {
-        match self {
-            Self::Task(_) => Task::default().into(),
-            Self::Project(_) => Self::Project(Project::default()),
-            Self::View(_) => Self::View(SavedView::default()),
+        Self::blank_of(self.kind())
+    }
+
+    pub fn blank_of(kind: Kind) -> Self {
+        match kind {
+            Kind::Task => Task::default().into(),
+            Kind::Project => Self::Project(Project::default()),
+            Kind::View => Self::View(SavedView::default()),
         }
     }
 

@@ -37,6 +37,17 @@ CREATE TABLE queue (
 CREATE INDEX queue_by_subject ON queue (subject);
 CREATE INDEX queue_by_state ON queue (state) WHERE state != 'waiting';
 
+-- Unsent changes that wait for review. `creates` is the id of the record that one would create.
+CREATE TABLE recovered (
+  id TEXT NOT NULL UNIQUE,
+  entered_ms INTEGER NOT NULL,
+  seq INTEGER NOT NULL,
+  creates BLOB,
+  body TEXT NOT NULL
+) STRICT;
+CREATE INDEX recovered_in_order ON recovered (entered_ms, seq);
+CREATE INDEX recovered_creates ON recovered (creates) WHERE creates IS NOT NULL;
+
 CREATE TABLE conflicts (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   subject BLOB NOT NULL,
@@ -86,7 +97,11 @@ CREATE INDEX served_by_age ON served (replaced_ms) WHERE replaced_ms IS NOT NULL
 
 -- Every edit and every sync needs these counts, which would otherwise each take a scan.
 CREATE TABLE counters (name TEXT PRIMARY KEY, n INTEGER NOT NULL) STRICT, WITHOUT ROWID;
-INSERT INTO counters VALUES ('queue', 0), ('base_tasks', 0);
+INSERT INTO counters VALUES ('queue', 0), ('base_tasks', 0), ('recovered', 0);
+CREATE TRIGGER count_recovered AFTER INSERT ON recovered
+  BEGIN UPDATE counters SET n = n + 1 WHERE name = 'recovered'; END;
+CREATE TRIGGER count_reviewed AFTER DELETE ON recovered
+  BEGIN UPDATE counters SET n = n - 1 WHERE name = 'recovered'; END;
 CREATE TRIGGER count_queued AFTER INSERT ON queue
   BEGIN UPDATE counters SET n = n + 1 WHERE name = 'queue'; END;
 CREATE TRIGGER count_unqueued AFTER DELETE ON queue

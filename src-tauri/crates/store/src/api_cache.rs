@@ -67,12 +67,12 @@ impl Tx<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Store;
+    use crate::open::tests::empty_store;
 
     #[test]
     fn a_full_cache_drops_its_oldest_data_and_keeps_its_files() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&folder.path().join("clawtray.db")).unwrap();
+        let store = empty_store(folder.path());
         let body = Bytes::from(vec![0; KEPT_BYTES as usize / 3 - 100]);
         let replies = [0, 1, 2, 3].map(|n| CachedReply {
             url: n.to_string(),

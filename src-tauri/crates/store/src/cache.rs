@@ -19,6 +19,11 @@ impl Db<'_> {
             Ok(Cached { body: row.get::<_, Json<Value>>(0)?.0, fetched_ms: row.get(1)? })
         })
     }
+
+    /// The address of each reply, oldest first, with a number that is higher for each later write.
+    pub fn cached_urls(&self) -> Result<Vec<(i64, String)>> {
+        self.rows("SELECT rowid, url FROM cache ORDER BY rowid", [], |row| row.try_into())
+    }
 }
 
 impl Tx<'_> {

@@ -1,11 +1,6 @@
 //! Connections and transactions.
 
-use std::{
-    cell::RefCell,
-    collections::BTreeMap,
-    ops::Deref,
-    path::{Path, PathBuf},
-};
+use std::{cell::RefCell, collections::BTreeMap, ops::Deref, path::Path, sync::Arc};
 
 use clawtray_model::{Id, listing::Key};
 use parking_lot::{Mutex, MutexGuard};
@@ -15,24 +10,31 @@ use rusqlite::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Error, Result, open::connect};
+use crate::{
+    Error, Keys, Result,
+    files::{Folder, Lock, private_folder},
+    open::{Link, MIGRATIONS},
+};
+
+/// A connection that is opened on first use, and again once its file has been replaced.
+type Slot = Mutex<Option<Link>>;
 
 pub struct Store {
-    path: PathBuf,
-    writer: Mutex<Connection>,
-    /// Separate, so that reading never waits for a pull or an import. Opened on first use.
-    reader: Mutex<Option<Connection>>,
-    aside: Mutex<Option<Connection>>,
+    pub(crate) folder: Folder,
+    pub(crate) keys: Arc<dyn Keys>,
+    writer: Slot,
+    /// Separate, so that reading never waits for a pull or an import.
+    reader: Slot,
+    aside: Slot,
 }
 
 impl Store {
-    pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self {
-            writer: Mutex::new(connect(path)?),
-            reader: Mutex::new(None),
-            aside: Mutex::new(None),
-            path: path.to_owned(),
-        })
+    /// Opens nothing yet. In a new folder every use fails with [`Error::Missing`], until
+    /// [`crate::Upkeep::replace`] has put a database there.
+    pub fn new(folder: &Path, keys: Arc<dyn Keys>) -> Result<Self> {
+        private_folder(folder)?;
+        let [writer, reader, aside] = Default::default();
+        Ok(Self { folder: Folder(folder.into()), keys, writer, reader, aside })
     }
 
     /// Runs `read` on one consistent snapshot.
@@ -47,29 +49,74 @@ impl Store {
 
     fn read_on<T, E: From<Error>>(
         &self,
-        reader: &Mutex<Option<Connection>>,
+        slot: &Slot,
         read: impl FnOnce(&Db) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut reader = reader.lock();
-        let connection = match &mut *reader {
-            Some(connection) => connection,
-            empty => empty.insert(connect(&self.path)?),
-        };
-        let snapshot = connection.transaction().map_err(Error::from)?;
+        let mut slot = slot.lock();
+        let snapshot = self.current(&mut slot)?.connection.transaction().map_err(Error::from)?;
         read(&Db(&snapshot))
     }
 
     /// Runs `write` in one transaction, which is on disk when this returns. On an error nothing is kept.
     pub fn write<T, E: From<Error>>(&self, write: impl FnOnce(&Tx) -> Result<T, E>) -> Result<T, E> {
-        let mut connection = self.writer.lock();
+        let mut slot = self.writer.lock();
+        let turn = self.folder.lock(Lock::Write).map_err(Error::from)?;
+        let result = self.current(&mut slot)?.write(write)?;
+        drop(turn);
+        // A pull writes batch after batch. An edit that is waiting goes in between.
+        MutexGuard::unlock_fair(slot);
+        Ok(result)
+    }
+
+    fn current<'a>(&self, slot: &'a mut Option<Link>) -> Result<&'a mut Link> {
+        if let Some(replaced) = slot.take_if(|link| link.inode != self.folder.inode()) {
+            replaced.leave_untouched(true)?;
+        }
+        Ok(match slot {
+            Some(link) => link,
+            empty => empty.insert(self.connect()?),
+        })
+    }
+
+    pub(crate) fn connect(&self) -> Result<Link> {
+        self.folder.connect(&*self.keys, MIGRATIONS)
+    }
+
+    /// For upkeep, which must see the file itself and not what a connection remembers of it.
+    pub(crate) fn with_own_link<T>(&self, run: impl FnOnce(&Link) -> Result<T>) -> Result<T> {
+        let link = self.connect()?;
+        run(&link).inspect_err(|_| _ = link.leave_untouched(true))
+    }
+
+    /// Some systems replace no file that is open. The connections stay closed while the result is held.
+    pub(crate) fn close_idle_links(&self, untouched: bool) -> Vec<MutexGuard<'_, Option<Link>>> {
+        let mut slots: Vec<_> =
+            [&self.writer, &self.reader, &self.aside].into_iter().filter_map(Slot::try_lock).collect();
+        for link in slots.iter_mut().filter_map(|slot| slot.take()) {
+            _ = link.leave_untouched(untouched || link.inode != self.folder.inode());
+        }
+        slots
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        let _names = self.folder.share(Lock::Names);
+        self.close_idle_links(false);
+    }
+}
+
+impl Link {
+    pub(crate) fn write<T, E: From<Error>>(
+        &mut self,
+        write: impl FnOnce(&Tx) -> Result<T, E>,
+    ) -> Result<T, E> {
         let transaction =
-            connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
         let tx = Tx { db: Db(&transaction), touched: RefCell::default(), put_off: RefCell::default() };
         let result = write(&tx)?;
         tx.log_revisions()?;
         transaction.commit().map_err(Error::from)?;
-        // A pull writes batch after batch. An edit that is waiting goes in between.
-        MutexGuard::unlock_fair(connection);
         Ok(result)
     }
 }

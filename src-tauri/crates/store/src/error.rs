@@ -11,6 +11,11 @@ pub enum Error {
     TooNew { found: usize, known: usize },
     #[error("The disk is full, so nothing was saved. Free some space and try again.")]
     DiskFull,
+    #[error("The database is missing.")]
+    Missing,
+    /// It is encrypted and its key can't be had, for the reason given.
+    #[error("{0}")]
+    Locked(String),
     #[error("The database is damaged: {0}.")]
     Damaged(String),
     #[error("The database could not be read or written: {0}.")]
@@ -19,6 +24,12 @@ pub enum Error {
     Migration(#[from] rusqlite_migration::Error),
     #[error("The data folder could not be used: {0}.")]
     Io(#[from] std::io::Error),
+}
+
+impl Error {
+    pub fn calls_for_rebuild(&self) -> bool {
+        matches!(self, Self::Missing | Self::Damaged(_))
+    }
 }
 
 impl From<rusqlite::Error> for Error {

@@ -5,6 +5,7 @@
 //! base or the queue brings visible up to date too, and raises the *revision* that readers follow.
 
 mod api_cache;
+mod backups;
 mod bulk;
 mod cache;
 mod check;
@@ -12,20 +13,27 @@ mod conflicts;
 mod db;
 mod documents;
 mod error;
+pub mod files;
 mod history;
 mod open;
 mod queue;
 mod records;
+mod recovered;
 mod revisions;
 mod served;
 mod tasks;
+mod upkeep;
 
 pub use api_cache::CachedReply;
+pub use backups::{Backup, BackupReason};
 pub use cache::Cached;
 pub use conflicts::ConflictCounts;
 pub use db::{Db, Store, Tx};
 pub use documents::Document;
 pub use error::{Error, Result};
 pub use history::Direction;
+pub use open::{FileKey, Keys};
 pub use queue::QueueCounts;
+pub use recovered::{Origin, Recovered};
 pub use revisions::{Revision, Touched};
+pub use upkeep::{Source, Upkeep};

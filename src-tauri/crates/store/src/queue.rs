@@ -41,6 +41,11 @@ impl Db<'_> {
         )
     }
 
+    /// The last `limit` changes, newest first.
+    pub fn newest_changes(&self, limit: u32) -> Result<Vec<Change>> {
+        self.rows("SELECT seq, body FROM queue ORDER BY seq DESC LIMIT ?", [limit], change)
+    }
+
     /// One record's changes, in the order they apply. A create comes first even if it was queued last,
     /// as it is for a task that vanished from the server.
     pub fn changes_of(&self, subject: Id) -> Result<Vec<Change>> {

@@ -56,6 +56,12 @@ impl Db<'_> {
         self.rows(sql, [kind.noun()], |row| row.get(0))
     }
 
+    /// Up to `limit` ids of tasks, in order, from just after `after`.
+    pub fn task_ids_after(&self, after: Id, limit: u32) -> Result<Vec<Id>> {
+        let sql = "SELECT id FROM records WHERE id > ? AND +kind = 'task' ORDER BY id LIMIT ?";
+        self.rows(sql, params![after, limit], |row| row.get(0))
+    }
+
     pub fn base_task_count(&self) -> Result<u32> {
         self.count("SELECT n FROM counters WHERE name = 'base_tasks'", [])
     }

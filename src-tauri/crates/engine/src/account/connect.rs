@@ -55,8 +55,7 @@ impl Engine {
     ) -> Result<Connected> {
         let remote = self.reach(typed, token.as_ref()).await?;
         let (address, listed) = (remote.address().clone(), remote.projects().await?);
-        self.signals.interrupt.notify_waiters();
-        let _replay = self.lock_replay().await?;
+        let _replay = self.stop_replay().await?;
 
         let (previous, known, unsent) = self.read(|db| {
             Ok((db.document::<Account>()?.address, db.base_ids(Kind::Project)?, db.queue_counts()?.total))

@@ -11,8 +11,9 @@ pub use connect::{Connected, OnOtherServer};
 pub(crate) use connect::{is_same_server, other_server};
 pub use keyring::{Keyring, KeyringState, SystemKeyring};
 use serde::{Deserialize, Serialize};
+pub(crate) use set_aside::SetAside;
 pub use tokens::TokenHome;
-pub(crate) use tokens::Tokens;
+pub(crate) use tokens::{KEYRING_PATIENCE, Tokens};
 
 use crate::{Engine, Error, Result, sync::date_line};
 

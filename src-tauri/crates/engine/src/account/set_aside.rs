@@ -16,7 +16,7 @@ use crate::{
 };
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct SetAside(Vec<Bundle>);
+pub(crate) struct SetAside(Vec<Bundle>);
 
 impl Document for SetAside {
     const NAME: &str = "set_aside";

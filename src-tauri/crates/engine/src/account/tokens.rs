@@ -16,7 +16,7 @@ use super::{Account, KeyringState};
 use crate::{Engine, Result};
 
 /// How long anything waits for the keyring. The call goes on, and takes effect whenever it ends.
-const KEYRING_PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) const KEYRING_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Where the token for the present server is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]

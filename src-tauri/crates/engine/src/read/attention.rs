@@ -51,7 +51,7 @@ impl Watchlist {
 
 impl Engine {
     pub fn attention(&self, limit: usize) -> Result<Attention> {
-        self.store.read_aside(|db| {
+        self.read_aside(|db| {
             let mut slot = self.watchlist.lock();
             let list = Watchlist::current(slot.take(), db, self.viewer(db)?)?;
             let mut tasks: Vec<_> = list.tasks.iter().map(|(key, changed)| (-changed, *key)).collect();

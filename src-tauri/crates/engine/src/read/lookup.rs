@@ -48,7 +48,7 @@ impl Engine {
         limit: Option<u32>,
         mut visit: impl FnMut(TaskObject) -> Result<()>,
     ) -> Result<()> {
-        self.store.read_aside(|db| {
+        self.read_aside(|db| {
             for key in db.newest(search, all, limit)? {
                 db.task_at(key)?.map_or(Ok(()), |task| visit(task.into()))?;
             }

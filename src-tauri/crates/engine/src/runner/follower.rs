@@ -7,10 +7,12 @@ use clawtray_store::Revision;
 use tokio::time::{sleep, timeout};
 
 use super::announcer::Announcer;
-use crate::{Engine, Event, Result, Settings, SyncStatus, account::Account};
+use crate::{Engine, Error, Event, Notice, Result, Settings, SyncStatus, account::Account};
 
 /// Asking SQLite whether another process has committed takes microseconds.
 const POLL: Duration = Duration::from_millis(250);
+/// Each look at a locked store asks the keyring.
+const POLL_LOCKED: Duration = Duration::from_secs(1);
 /// A replay commits hundreds of times a second. Listeners need not hear of each.
 const LEAST_BETWEEN_REPORTS: Duration = Duration::from_millis(30);
 /// A gap this long between two polls means that the machine has slept.
@@ -29,7 +31,10 @@ struct Snapshot {
 #[derive(Default)]
 struct Follower {
     last: Option<Snapshot>,
-    data_version: i64,
+    /// With the revision, since a database that has replaced another counts its versions anew.
+    data_version: (i64, Revision),
+    /// Whether it is on, whether a switch is under way, and why the store is locked.
+    encryption: Option<(bool, bool, Option<String>)>,
     polled: Option<Timestamp>,
     announcer: Announcer,
 }
@@ -38,9 +43,17 @@ impl Engine {
     pub(super) async fn follow(&self) {
         let (mut follower, mut is_signalled) = (Follower::default(), true);
         loop {
-            if let Err(error) = follower.look(self, is_signalled) {
-                tracing::error!("the store could not be read: {}", error.for_log());
-                sleep(SLEPT).await;
+            let outcome = follower.look(self, is_signalled);
+            follower.note_encryption(self, outcome.as_ref().err().filter(|error| error.is_locked()));
+            match outcome {
+                Ok(()) => {}
+                Err(error) if error.is_locked() => {
+                    _ = timeout(POLL_LOCKED, self.signals.changed.notified()).await
+                }
+                Err(error) => {
+                    tracing::error!("the store could not be read: {}", error.for_log());
+                    _ = timeout(SLEPT, self.signals.changed.notified()).await;
+                }
             }
             if is_signalled {
                 sleep(LEAST_BETWEEN_REPORTS).await;
@@ -51,7 +64,19 @@ impl Engine {
 }
 
 impl Follower {
+    fn note_encryption(&mut self, engine: &Engine, locked: Option<&Error>) {
+        let now = (engine.is_encrypted(), engine.is_switching(), locked.map(Error::to_string));
+        let was = self.encryption.replace(now.clone());
+        if was.map_or(locked.is_some(), |was| was != now) {
+            engine.emit(Event::Encryption(engine.encryption()));
+            engine.wake();
+        }
+    }
+
     fn look(&mut self, engine: &Engine, is_signalled: bool) -> Result<()> {
+        if let Some(body) = engine.take_rebuilt() {
+            engine.emit(Notice { title: "Clawtray rebuilt its database".into(), body });
+        }
         let now = engine.now();
         let polled = self.polled.replace(now).unwrap_or(now);
         if now.duration_since(polled).unsigned_abs() > SLEPT {
@@ -61,7 +86,8 @@ impl Follower {
         // Another process frees the replay lock without writing anything.
         let was_syncing = self.last.as_ref().is_some_and(|last| last.status.syncing);
         let snapshot = engine.read(|db| {
-            let data_version = std::mem::replace(&mut self.data_version, db.data_version()?);
+            let data_version =
+                std::mem::replace(&mut self.data_version, (db.data_version()?, db.revision()?));
             if data_version == self.data_version && !is_signalled && !is_new_minute && !was_syncing {
                 return Ok(None);
             }

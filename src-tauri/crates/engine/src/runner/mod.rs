@@ -86,7 +86,7 @@ impl Engine {
                 }))
             });
             let wait = wait.unwrap_or_else(|error| {
-                if !matches!(error, Error::NoServer) {
+                if !matches!(error, Error::NoServer) && !error.is_locked() {
                     tracing::error!("sync stopped: {}", error.for_log());
                     self.emit(SyncEvent::SyncError { item: None, error: error.to_string() });
                 }

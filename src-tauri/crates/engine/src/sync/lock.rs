@@ -36,11 +36,17 @@ impl Engine {
         Ok(ReplayLock { engine: self, file })
     }
 
+    /// As [`Self::lock_replay`], but this process's own round is cut short instead of waited for.
+    pub(crate) async fn stop_replay(&self) -> Result<ReplayLock<'_>> {
+        self.signals.interrupt.notify_waiters();
+        self.lock_replay().await
+    }
+
     pub(crate) fn is_replaying_elsewhere(&self) -> bool {
         self.lock_file().is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     fn lock_file(&self) -> std::io::Result<File> {
-        File::options().create(true).truncate(false).write(true).open(self.data_dir().join("replay.lock"))
+        clawtray_store::files::private_file(&self.data_dir().join("replay.lock"))
     }
 }

@@ -94,7 +94,7 @@ impl Round<'_> {
     }
 
     fn base_ids(&self, kind: Kind) -> Result<Vec<Id>> {
-        self.engine.store.read_aside(|db| Ok(db.base_ids(kind)?))
+        self.engine.read_aside(|db| Ok(db.base_ids(kind)?))
     }
 
     /// Gives the ids of the projects that the server lists.

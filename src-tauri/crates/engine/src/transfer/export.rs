@@ -38,7 +38,7 @@ impl Engine {
         out: impl Write,
         mut progress: impl FnMut(Progress),
     ) -> Result<u32> {
-        self.store.read_aside(|db| {
+        self.read_aside(|db| {
             let mut projects = db.projects()?;
             projects.iter_mut().for_each(|project| _ = project.metadata.remove(IMPORTED));
             let names: HashMap<Id, &str> =

@@ -2,15 +2,14 @@
 
 use std::{fmt, path::Path};
 
-use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    dates::Dates,
     read::{Contents, text_of},
+    unsent::queue_in,
 };
-use crate::{Engine, Error, Progress, Result, sync::date_line};
+use crate::{Engine, Error, Progress, Result};
 
 /// An error names this many bad rows, and counts the rest.
 const MAX_NAMED: usize = 10;
@@ -36,6 +35,8 @@ pub struct ImportReport {
     pub added: u32,
     pub updated: u32,
     pub unchanged: u32,
+    /// Changes from a dump of the web dashboard's queue, which now wait for review.
+    pub recovered: u32,
     pub skipped: Vec<BadRow>,
     /// What was left out of rows that were imported: unknown columns, and links that can't be made.
     pub warnings: Vec<BadRow>,
@@ -62,11 +63,12 @@ impl Engine {
         options: &ImportOptions,
         mut progress: impl FnMut(Progress),
     ) -> Result<ImportReport> {
-        let (text, side) = (text_of(path)?, self.read(date_line)?);
-        let zone = self.options.time_zone.clone().unwrap_or_else(TimeZone::system);
-        let contents =
-            Contents::of(&text, options.date_order, |order| Dates::new(order, side, zone.clone()))?;
+        let text = text_of(path)?;
         let check = |bad: &[BadRow]| if options.skip_bad_rows { Ok(()) } else { refuse_any(bad) };
+        if let Some(items) = queue_in(&text) {
+            return self.import_queue(&text, &items, check);
+        }
+        let contents = Contents::of(&text, options.date_order, self.date_reader()?)?;
         check(&contents.bad)?;
 
         let mut report =

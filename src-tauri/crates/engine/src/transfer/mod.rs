@@ -13,6 +13,7 @@ mod projects;
 mod read;
 mod row;
 mod table;
+mod unsent;
 mod write;
 
 pub use export::ExportFormat;

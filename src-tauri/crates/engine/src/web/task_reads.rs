@@ -14,7 +14,7 @@ const NOTED_AT_ONCE: usize = 2_000;
 impl Engine {
     /// The JSON that the server would give. For a board, `known` is the last one that it did give.
     pub fn web_read(&self, read: &TaskRead, known: Option<&[u8]>) -> Result<Vec<u8>> {
-        let (body, unnoted) = self.store.read_aside(|db| {
+        let (body, unnoted) = self.read_aside(|db| {
             let (body, tasks) = answer(db, read, known)?;
             let mut unnoted = Vec::new();
             for task in tasks.into_iter().map(Record::from) {
