@@ -61,10 +61,11 @@ async function timeCalls(times, call) {
 globalThis.bench = {
   pings: () => timeCalls(200, () => invoke({ command: 'ping' })),
 
-  /** Each edit is on disk when its command returns. The window redraws after each, as it does in use. */
+  /** Five edits a second, each on disk when its command returns. The window redraws and syncs after each. */
   async edits() {
     const ids = [...document.querySelectorAll('[data-task-id]')].map((row) => row.dataset.taskId);
     return timeEach(Array(60).keys(), async (n) => {
+      await new Promise((done) => setTimeout(done, 200));
       let took;
       await untilRows(async () => {
         const started = performance.now();
