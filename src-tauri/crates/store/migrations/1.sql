@@ -15,8 +15,9 @@ CREATE TABLE tasks (
   key INTEGER PRIMARY KEY,
   active INTEGER NOT NULL,
   created_ms INTEGER NOT NULL,
+  project BLOB NOT NULL,
   parent BLOB,
-  facets TEXT NOT NULL
+  facets BLOB NOT NULL
 ) STRICT;
 CREATE INDEX tasks_by_age ON tasks (created_ms);
 CREATE INDEX tasks_by_parent ON tasks (parent) WHERE parent IS NOT NULL;

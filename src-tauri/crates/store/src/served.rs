@@ -24,7 +24,7 @@ impl Db<'_> {
     /// The tasks of some projects, or of all, oldest first. Archived and deleted ones are included.
     pub fn tasks_of(&self, projects: Option<&[Id]>) -> Result<Vec<Task>> {
         let sql = "SELECT coalesce(edited, base) FROM tasks JOIN records USING (key)
-                   WHERE ?1 IS NULL OR facets ->> 'project' IN (SELECT value FROM json_each(?1))
+                   WHERE ?1 IS NULL OR project IN (SELECT unhex(value, '-') FROM json_each(?1))
                    ORDER BY created_ms, key";
         Ok(self.jsons(sql, [projects.map(Json)])?.into_iter().filter_map(Record::into_task).collect())
     }

@@ -5,9 +5,33 @@ use clawtray_model::{
     listing::{Facets, Key},
     search,
 };
-use rusqlite::params;
+use rusqlite::{
+    ToSql, params,
+    types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
+};
 
 use crate::{Db, Result, Tx, bulk::Rewording, db::Json, records::Stored};
+
+/// Past this many matches, walking the tasks by age until the limit beats looking each match up.
+const MANY_MATCHES: usize = 2_000;
+
+/// Facets as they are stored: in postcard, not JSON, because a launch reads every task's.
+/// The format has no field names, so a change to [`Facets`] needs a migration.
+struct Packed<T>(T);
+
+impl ToSql for Packed<&Facets> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        postcard::to_stdvec(self.0)
+            .map(Into::into)
+            .map_err(|e| rusqlite::Error::ToSqlConversionFailure(e.into()))
+    }
+}
+
+impl FromSql for Packed<Facets> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        postcard::from_bytes(value.as_blob()?).map(Self).map_err(FromSqlError::other)
+    }
+}
 
 /// `text` as an FTS5 query, or `None` if it has no words. Terms hold no quotes, so none can escape.
 fn match_expression(text: &str) -> Option<String> {
@@ -22,7 +46,8 @@ impl Db<'_> {
 
     /// This reads every task, so it is for rare uses.
     pub fn has_status(&self, status: &str) -> Result<bool> {
-        Ok(self.count("SELECT EXISTS (SELECT 1 FROM tasks WHERE facets ->> 'status' = ?)", [status])? > 0)
+        let mut found = false;
+        self.each_facets(|_, facets| found |= facets.status.as_str() == status).map(|()| found)
     }
 
     pub fn task_at(&self, key: Key) -> Result<Option<Task>> {
@@ -32,39 +57,42 @@ impl Db<'_> {
     }
 
     pub fn facets_at(&self, key: Key) -> Result<Option<Facets>> {
-        self.json("SELECT facets FROM tasks WHERE key = ?", [key])
+        Ok(self.value("SELECT facets FROM tasks WHERE key = ?", [key])?.map(|Packed(facets)| facets))
     }
 
     pub fn each_facets(&self, mut visit: impl FnMut(Key, Facets)) -> Result<()> {
         let read = |row: &rusqlite::Row| {
-            visit(row.get(0)?, row.get::<_, Json<Facets>>(1)?.0);
+            visit(row.get(0)?, row.get::<_, Packed<Facets>>(1)?.0);
             Ok(())
         };
         self.rows("SELECT key, facets FROM tasks", [], read).map(drop)
     }
 
-    /// The tasks that match `text`, or `None` if it has no words and so excludes nothing.
+    /// The keys, in order, of the tasks that match `text`, or `None` if it has no words and so excludes nothing.
     pub fn search(&self, text: &str) -> Result<Option<Vec<Key>>> {
-        let sql = "SELECT rowid FROM search WHERE search MATCH ?";
+        let sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid";
         match_expression(text).map(|expression| self.rows(sql, [expression], |row| row.get(0))).transpose()
     }
 
     /// The newest tasks that match `text`. Archived and deleted ones count only with `all`.
     pub fn newest(&self, text: &str, all: bool, limit: Option<u32>) -> Result<Vec<Key>> {
-        let limit = limit.map_or(-1, i64::from);
-        let order = "ORDER BY created_ms DESC, key DESC LIMIT ?2";
-        match match_expression(text) {
-            None => self.rows(
-                &format!("SELECT key FROM tasks WHERE active OR ?1 {order}"),
-                params![all, limit],
-                |row| row.get(0),
-            ),
-            Some(expression) => {
-                let found = "FROM search JOIN tasks ON key = search.rowid WHERE search MATCH ?3";
-                let sql = format!("SELECT key {found} AND (active OR ?1) {order}");
-                self.rows(&sql, params![all, limit, expression], |row| row.get(0))
+        let mut found = self.search(text)?;
+        let (limit, mut newest) = (limit.map_or(usize::MAX, |limit| limit as usize), Vec::new());
+        let few = found.take_if(|found| found.len() < MANY_MATCHES).map(Json);
+        let among = if few.is_some() { "key IN (SELECT value FROM json_each(?))" } else { "? IS NULL" };
+        let sql = format!(
+            "SELECT key FROM tasks WHERE {among} AND (active OR ?) ORDER BY created_ms DESC, key DESC"
+        );
+        let mut statement = self.0.prepare_cached(&sql)?;
+        let mut keys = statement.query_map(params![few, all], |row| row.get(0))?;
+        while newest.len() < limit
+            && let Some(key) = keys.next().transpose()?
+        {
+            if found.as_ref().is_none_or(|found| found.binary_search(&key).is_ok()) {
+                newest.push(key);
             }
         }
+        Ok(newest)
     }
 
     /// Oldest first, archived and deleted ones included.
@@ -114,13 +142,15 @@ impl Tx<'_> {
                     key,
                     facets.shelf == Shelf::Active,
                     facets.created_ms,
+                    facets.project,
                     facets.parent,
-                    Json(&facets)
+                    Packed(&facets)
                 ];
                 match old {
-                    None => self.run("INSERT INTO tasks VALUES (?1, ?2, ?3, ?4, ?5)", values)?,
+                    None => self.run("INSERT INTO tasks VALUES (?1, ?2, ?3, ?4, ?5, ?6)", values)?,
                     Some(_) => self.run(
-                        "UPDATE tasks SET active = ?2, created_ms = ?3, parent = ?4, facets = ?5 WHERE key = ?1",
+                        "UPDATE tasks SET active = ?2, created_ms = ?3, project = ?4, parent = ?5, facets = ?6
+                         WHERE key = ?1",
                         values,
                     )?,
                 }

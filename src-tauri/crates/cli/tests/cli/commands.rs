@@ -179,3 +179,19 @@ async fn the_token_comes_from_the_environment_and_reaches_no_file() {
     let found = cli.command("grep").args(["-rl", token]).arg(cli.0.path()).output().unwrap();
     assert_eq!(found.status.code(), Some(1), "{found:?}");
 }
+
+#[test]
+fn a_search_with_thousands_of_matches_gives_the_newest_that_are_not_archived() {
+    let cli = Cli::new();
+    let task = |n: i64| {
+        let title = format!("{} {n}", if n % 6 == 0 { "rare" } else { "common" });
+        json!({"title": title, "archived": n == 1, "createdAt": jiff::Timestamp::from_second(1_700_000_000 - n).unwrap()})
+    };
+    let file = cli.0.path().join("tasks.json");
+    std::fs::write(&file, json!((0..2_500).map(task).collect::<Vec<_>>()).to_string()).unwrap();
+    cli.json(&["import", file.to_str().unwrap()]);
+
+    let newest = |word| column(&cli.json(&["list", "--search", word, "--limit", "2"]), "title");
+    assert_eq!(newest("common"), ["common 2", "common 3"]);
+    assert_eq!(newest("rare"), ["rare 0", "rare 6"]);
+}

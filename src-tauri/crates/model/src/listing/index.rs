@@ -19,6 +19,8 @@ pub type Key = u32;
 pub struct Index {
     tasks: Vec<Option<Facets>>,
     keys: HashMap<Id, Key>,
+    /// Which tasks have a parent. Lists walk the tasks out of memory order, and this fits in the cache.
+    has_parent: Vec<bool>,
     orders: HashMap<Sort, Vec<Key>>,
 }
 
@@ -39,6 +41,7 @@ impl Index {
         let slot = key as usize;
         if self.tasks.len() <= slot {
             self.tasks.resize(slot + 1, None);
+            self.has_parent.resize(slot + 1, false);
         }
         if self.tasks[slot] == facets {
             return;
@@ -52,6 +55,7 @@ impl Index {
                 order.remove(place(&self.tasks, order, key, *sort));
             }
         }
+        self.has_parent[slot] = facets.as_ref().is_some_and(|facets| facets.parent.is_some());
         self.tasks[slot] = facets;
         if let Some(new) = &self.tasks[slot] {
             self.keys.insert(new.id, key);
@@ -75,6 +79,10 @@ impl Index {
 
     pub fn get(&self, key: Key) -> &Facets {
         facets(&self.tasks, key)
+    }
+
+    pub(super) fn parent_of(&self, key: Key) -> Option<Key> {
+        self.has_parent[key as usize].then(|| self.key_of(self.get(key).parent?))?
     }
 
     /// One more than the highest key.

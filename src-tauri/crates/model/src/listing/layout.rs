@@ -128,7 +128,7 @@ impl Nester<'_> {
         let mut subtasks = HashMap::<Key, Vec<Key>>::default();
         let mut roots = Vec::with_capacity(members.len());
         for &key in members {
-            let parent = self.nested.then(|| self.index.key_of(self.index.get(key).parent?)).flatten();
+            let parent = self.nested.then(|| self.index.parent_of(key)).flatten();
             match parent.filter(|parent| !self.placed[*parent as usize]) {
                 Some(parent) => subtasks.entry(parent).or_default().push(key),
                 None => roots.push(key),
@@ -137,6 +137,9 @@ impl Nester<'_> {
         // The server allows parent cycles, which have no root. Going on to all members shows them too.
         let mut stack = Vec::new();
         for &root in roots.iter().chain(members) {
+            if self.placed[root as usize] {
+                continue;
+            }
             stack.push((root, 0, true));
             while let Some((key, depth, shown)) = stack.pop() {
                 if std::mem::replace(&mut self.placed[key as usize], true) {
