@@ -10,8 +10,8 @@ const TITLE = 'Web dashboard';
 const BAR = 'clawtray-bar';
 const TOKEN = 'the-users-own-token';
 
-async function connected() {
-  const desktop = await startDesktop();
+async function connected(options?: { keyring: boolean }) {
+  const desktop = await startDesktop(options);
   const server = await desktop.server({ flavour: 'later', token: TOKEN, timeZone: 'Europe/Berlin' });
   const project = await server.addProject('Garden');
   await server.addTask(project, { title: 'Water', due_date: '2027-03-01', recurrence_rule: 'weekly' });
@@ -21,8 +21,15 @@ async function connected() {
   return { desktop, server };
 }
 
-async function openDashboard(desktop: Desktop) {
+/** A script that is running when the page reloads never answers, so each gets a limit and is tried again. */
+async function drive(desktop: Desktop) {
   const window = await desktop.openWindow('--web');
+  await window.send('POST', '/timeouts', { script: 5_000 });
+  return window;
+}
+
+async function openDashboard(desktop: Desktop) {
+  const window = await drive(desktop);
   await window.find('li', 'Water');
   return window;
 }
@@ -156,7 +163,7 @@ test('an upgraded server’s files are picked up as one set', async () => {
   await server.order('upgrade');
   await server.order('latency 400');
 
-  const window = await desktop.openWindow('--web');
+  const window = await drive(desktop);
   await window.find('h1', 'edition 2');
   await window.find('li', 'Water');
   expect(await window.run('return [...editions]')).toEqual([2]);
@@ -199,4 +206,26 @@ test('the sidebar and the palette open it', async () => {
   await main.type(TITLE);
   await main.click('[role=option]', TITLE);
   await expect.poll(() => desktop.windowsTitled(TITLE)).toHaveLength(1);
+});
+
+// WebDriver can't reach a window with ephemeral storage, so this one types as a user would.
+test('encryption closes the window, and from then on it leaves nothing readable', async () => {
+  const { desktop, server } = await connected({ keyring: true });
+  // Browser storage holds text as UTF-16.
+  const secrets = ['Prune', 'Stand-in dashboard'].map((text) => [...text].join('\\x00?')).join('|');
+  const readable = () => desktop.run('sh', '-c', 'grep -rlaP "$0" "$1" || true', secrets, desktop.home);
+  desktop.launch('--web');
+  await expect.poll(readable).toContain('webview-web');
+
+  await desktop.cli('encryption', 'on');
+  await expect.poll(() => desktop.windowsTitled(TITLE)).toEqual([]);
+  await expect.poll(readable).toBe('');
+
+  await until('a task typed into the page', async () => {
+    await desktop.tray.click(TITLE);
+    await desktop.run('xdotool', 'key', 'x', 'Return');
+    return (await server.tasks()).some((task) => task.title === 'x');
+  });
+  await quit(desktop);
+  expect(await readable()).toBe('');
 });
