@@ -44,7 +44,7 @@ export class Window {
   static async open(driverUrl: string, binary: string, args: string[]): Promise<Window> {
     await until('WebDriver', () => webDriver('GET', `${driverUrl}/status`));
     const capabilities = {
-      alwaysMatch: { 'webkitgtk:browserOptions': { binary, args }, timeouts: { script: 600_000 } },
+      alwaysMatch: { 'webkitgtk:browserOptions': { binary, args }, timeouts: { script: 5_000 } },
     };
     const launched = Date.now();
     const { sessionId } = await webDriver<{ sessionId: string }>('POST', `${driverUrl}/session`, {
@@ -54,6 +54,8 @@ export class Window {
     await until('the page', () =>
       window.run(`return location.href !== 'about:blank' && document.readyState === 'complete'`),
     );
+    // Only now, since a script that meets the first navigation may never answer.
+    await window.send('POST', '/timeouts', { script: 600_000 });
     return window;
   }
 
