@@ -2,6 +2,7 @@
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import X from '@lucide/svelte/icons/x';
   import { OfflineUIManager, type Notice } from '../offline/offline-ui.svelte';
+  import { selection } from '../tasks/selection.svelte';
 
   function act({ id, action }: Notice) {
     OfflineUIManager.dismiss(id);
@@ -9,7 +10,7 @@
   }
 </script>
 
-<div id="notices" role="status">
+<div id="notices" class={{ raised: selection.checked.size > 0 }} role="status">
   {#each OfflineUIManager.notices as notice (notice.id)}
     <div class="floating actions" data-kind={notice.kind}>
       {#if notice.kind === 'error'}<span class="glyph problem"><CircleAlert size={16} /></span>{/if}
@@ -32,7 +33,7 @@
     gap: 6px;
     pointer-events: none;
   }
-  :global(body:has([aria-label='Selected tasks'])) #notices {
+  #notices.raised {
     bottom: 96px;
   }
   .floating {

@@ -19,8 +19,6 @@
 
 <style>
   .task {
-    display: grid;
-    grid-template: 1fr auto / minmax(0, 1fr);
     height: 78px;
     padding: 8px 10px 8px 11px;
     border: 1px solid var(--line);
@@ -30,7 +28,7 @@
   }
   .title {
     display: -webkit-box;
-    align-self: start;
+    height: 36px;
     overflow: hidden;
     overflow-wrap: anywhere;
     line-height: 18px;
@@ -40,6 +38,8 @@
   }
   .actions {
     gap: 5px;
+    height: 18px;
+    margin-top: 6px;
     font-size: 12px;
   }
 </style>

@@ -1,8 +1,7 @@
 // Keys as commands name them: `mod+k`, `shift+ArrowUp`, `?`, and `g t` for one after another.
 
-const IS_MAC = navigator.userAgent.includes('Mac');
 const SHOWN: Record<string, string> = {
-  mod: IS_MAC ? '⌘' : 'Ctrl',
+  mod: globalThis.navigator?.userAgent.includes('Mac') ? '⌘' : 'Ctrl',
   shift: 'Shift',
   alt: 'Alt',
   ArrowUp: '↑',

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import type { Grouping } from '../bindings/Grouping';
   import type { PageLine } from '../bindings/PageLine';
   import { live } from '../offline/live.svelte';
+  import { chevron } from '../tasks/row-icons';
   import StatusIcon from '../tasks/StatusIcon.svelte';
   import { sentence } from '../tasks/words';
 
@@ -24,7 +24,7 @@
 
 <div role="gridcell">
   <button tabindex="-1" onclick={onfold}>
-    <span class={['glyph muted', { folded: line.collapsed }]}><ChevronDown size={13} /></span>
+    <span class={['glyph muted', { folded: line.collapsed }]} {@attach chevron}></span>
     {#if grouping === 'status'}<StatusIcon status={line.key} />{/if}
     <strong class="clip"><bdi>{name}</bdi></strong>
     <span class="muted">{line.tasks.toLocaleString()}</span>

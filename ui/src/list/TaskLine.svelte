@@ -1,10 +1,10 @@
 <script lang="ts">
-  import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import type { PageLine } from '../bindings/PageLine';
   import { live } from '../offline/live.svelte';
   import Due from '../tasks/Due.svelte';
   import Marks from '../tasks/Marks.svelte';
   import PriorityIcon from '../tasks/PriorityIcon.svelte';
+  import { chevron } from '../tasks/row-icons';
   import Tick from '../tasks/Tick.svelte';
 
   const {
@@ -30,9 +30,8 @@
       tabindex="-1"
       aria-label={line.collapsed ? 'Show subtasks' : 'Hide subtasks'}
       onclick={fold}
-    >
-      <ChevronDown size={13} />
-    </button>
+      {@attach chevron}
+    ></button>
   {/if}
   <Tick {task} />
   <span class={['title clip', { muted: task.status === 'completed' }]} dir="auto">{task.title}</span>

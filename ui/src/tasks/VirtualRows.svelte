@@ -4,6 +4,7 @@
   import type { PageLine } from '../bindings/PageLine';
   import type { Query } from '../bindings/Query';
   import { showTaskMenu } from '../commands/menus';
+  import { viewport } from '../kit/viewport.svelte';
   import { call } from '../offline/bridge';
   import { live } from '../offline/live.svelte';
   import { taskOn } from './query';
@@ -22,16 +23,16 @@
   }
   const { rows, query, height, label, line, overlay, empty }: Props = $props();
 
-  const OVERSCAN = 3;
+  /** How far past each edge lines are drawn, and the least that the window has above and below a list. */
+  const [OVERSCAN_PX, CHROME_PX] = [40, 120];
   const uid = $props.id();
   let scroller: HTMLElement;
   let grid: HTMLElement;
   let scrollTop = $state(0);
 
-  // The window's height is known without a layout, so the first request need not wait for one.
-  let windowHeight = $state(innerHeight);
-  const slots = $derived(Math.ceil(windowHeight / height) + 2 * OVERSCAN);
-  const first = $derived(Math.max(0, Math.floor(scrollTop / height) - OVERSCAN));
+  // Counted from the window's height, so that the first request waits for no layout.
+  const slots = $derived(Math.ceil((viewport.height - CHROME_PX + 2 * OVERSCAN_PX) / height) + 1);
+  const first = $derived(Math.max(0, Math.floor((scrollTop - OVERSCAN_PX) / height)));
   const last = $derived(first + slots - 1);
   const list = $derived(listOf(query));
   const shown = $derived(
@@ -106,8 +107,6 @@
   }
 </script>
 
-<svelte:window bind:innerHeight={windowHeight} />
-
 <div class="scroller" bind:this={scroller} onscroll={() => (scrollTop = scroller.scrollTop)}>
   <div
     bind:this={grid}
@@ -163,6 +162,8 @@
     position: absolute;
     inset-inline: 0;
     contain: strict;
+    /* Without kerning, text is quicker to measure. */
+    text-rendering: optimizeSpeed;
     --row: transparent;
     --row-ring: transparent;
   }

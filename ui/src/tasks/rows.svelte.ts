@@ -7,9 +7,6 @@ import { call } from '../offline/bridge';
 import { coalesce } from '../offline/coalesce';
 import { taskOn } from './query';
 
-/** Lines fetched on each side of the screen. More are asked for when half of them are used up. */
-const SPARE = 30;
-
 /** Folding a group changes the query, but the user is still in the same list. */
 export const listOf = (query: Query) => JSON.stringify({ ...query, collapsed: [] });
 
@@ -50,9 +47,11 @@ export class Rows {
     const [old, key] = [this.#wanted, JSON.stringify(query)];
     this.#wanted = { query, key, first, last, changes };
     const isHeld = (index: number) => this.at(Math.max(0, Math.min(index, this.total - 1))) !== undefined;
+    // A screenful is held on each side. More is asked for when half of that is used up.
+    const margin = Math.ceil((last - first) / 2);
     if (old?.key !== key) void this.#fetch();
     else if (old.changes !== changes) void this.#refresh();
-    else if (this.total > 0 && !(isHeld(first - SPARE / 2) && isHeld(last + SPARE / 2))) void this.#refresh();
+    else if (this.total > 0 && !(isHeld(first - margin) && isHeld(last + margin))) void this.#refresh();
   }
 
   point(index: number) {
@@ -63,8 +62,9 @@ export class Rows {
   async #fetch() {
     if (!this.#wanted) return;
     const { query, key, first, last } = this.#wanted;
-    const [turn, offset] = [++this.#asked, Math.max(0, first - SPARE)];
-    const page = await call('page', { query, offset, limit: last + SPARE + 1 - offset });
+    const spare = last - first;
+    const [turn, offset] = [++this.#asked, Math.max(0, first - spare)];
+    const page = await call('page', { query, offset, limit: last + spare + 1 - offset });
     if (turn < this.#shown || key !== this.#wanted.key) return;
     const old = this.page;
     [this.#shown, this.page] = [turn, { ...page, offset, query }];
