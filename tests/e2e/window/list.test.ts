@@ -99,6 +99,14 @@ test('subtasks nest, and they and groups fold', async () => {
   await app.lists('Other');
 });
 
+test('grouped by due date, each day of the week ahead has a heading, in order', async () => {
+  await app.seed({ title: 'Second', due_date: day(4) }, { title: 'First', due_date: day(3) });
+  await app.window.click('header button', 'Group');
+  await app.pick('due');
+  await app.lists('First', 'Second');
+  await app.sees('[role=row] strong', /^\w+day, .*\n\w+day, .*$/);
+});
+
 test('search ignores case and accents, finds Chinese, and takes any punctuation', async () => {
   await app.seed('Café menu', '备份数据库', { title: 'Plain', description: 'about a zebra' });
   const search = (text: string) => app.window.fill('#search', text);

@@ -23,6 +23,7 @@ const SCREENS = {
 
 test.each([
   ['dark', 1180, 760],
+  ['light', 1180, 760],
   ['light', 800, 560],
 ])('every screen is accessible and fits, in the %s theme at %i×%i', async (theme, width, height) => {
   const { window } = app;
@@ -40,6 +41,6 @@ test.each([
     expect.soft(await accessibilityFaults(window), name).toEqual([]);
     const overflow = `return [...document.querySelectorAll('body, main, header, footer, nav, aside')].filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.tagName)`;
     expect.soft(await window.run(overflow), name).toEqual([]);
-    await window.screenshot(`${theme}-${name}`);
+    await window.screenshot(`${theme}-${width}-${name}`);
   }
 });

@@ -11,7 +11,7 @@ test('offline, changes wait in plain words, can be discarded, and are not called
   await window.click(`${row(kept)} .tick`);
   await window.click(`${row(dropped)} .tick`);
   await app.sees('#waiting', '2 changes waiting');
-  expect(await window.text('footer')).not.toMatch(/All changes synced|Sync now/);
+  expect(await window.text('footer')).not.toMatch(/All changes synced|Sync now|error/);
 
   await window.click('#statusBadge');
   await app.sees('dialog', /Offline[^]*Pending operations\s+2/);

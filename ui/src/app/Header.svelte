@@ -16,7 +16,9 @@
 
   const view = $derived(live.view);
   const approvals = $derived(view.filter === 'needs_you' ? live.roster.value.approvals : 0);
-  const tasks = $derived(view.view === 'board' ? undefined : selection.rows?.page?.tasks);
+  const tasks = $derived(
+    view.view === 'board' || view.view === 'agent' ? undefined : selection.rows?.page?.tasks,
+  );
   const search = (text: string) => StateManager.updateState({ search: text });
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }) {

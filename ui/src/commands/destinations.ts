@@ -44,6 +44,9 @@ const filtered = (filter: Filter, icon: Command['icon'], key: string): Destinati
   isCurrent: () => isShowing(null, filter),
 });
 
+/** Any other filter is a way of looking at All tasks. */
+const HAVE_PLACES: Filter[] = ['today', 'needs_you', 'archived', 'deleted'];
+
 /** The top of the sidebar. */
 export const MAIN_PLACES: Destination[] = [
   { ...filtered('today', Sun, 't'), count: () => live.overview.counts.filters.today },
@@ -61,7 +64,10 @@ export const MAIN_PLACES: Destination[] = [
     isCurrent: () => isShowing(inbox()),
     count: () => live.overview.counts.projects[inbox()],
   },
-  filtered('all', Layers, 'l'),
+  {
+    ...filtered('all', Layers, 'l'),
+    isCurrent: () => isShowing(null) && !HAVE_PLACES.includes(live.view.filter),
+  },
   {
     title: 'Agents',
     icon: Bot,

@@ -33,13 +33,13 @@
   />
 {:else}
   <div class="rendered">
-    <!-- eslint-disable-next-line svelte/no-at-html-tags -- Rust has sanitised it. -->
     <div
       class="markdown prose"
       role="presentation"
       {onclick}
       onauxclick={(event) => event.button === 1 && openClickedLink(event)}
     >
+      <!-- eslint-disable-next-line svelte/no-at-html-tags -- Rust has sanitised it. -->
       {@html html.value ?? ''}
     </div>
     <button class="button" aria-label="Edit description" onclick={edit}>Edit</button>

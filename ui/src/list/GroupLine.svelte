@@ -2,6 +2,7 @@
   import type { Grouping } from '../bindings/Grouping';
   import type { PageLine } from '../bindings/PageLine';
   import { live } from '../offline/live.svelte';
+  import { longDay } from '../tasks/days';
   import { chevron } from '../tasks/row-icons';
   import StatusIcon from '../tasks/StatusIcon.svelte';
   import { sentence } from '../tasks/words';
@@ -16,9 +17,8 @@
     if (grouping === 'project') return live.projectNames[line.key] ?? 'Unknown project';
     if (grouping === 'owner') return line.key || 'Nobody';
     if (grouping === 'category') return line.key;
-    return (
-      (grouping === 'due' && { week: 'Next 7 days', none: 'No due date' }[line.key]) || sentence(line.key)
-    );
+    if (grouping === 'due' && /^\d/.test(line.key)) return longDay(line.key);
+    return grouping === 'due' && line.key === 'none' ? 'No due date' : sentence(line.key);
   });
 </script>
 

@@ -60,7 +60,7 @@
 <style>
   .rename {
     position: absolute;
-    inset-inline: 46px 10px;
+    inset-inline: 50px 6px;
     padding-top: 2px;
   }
   p {

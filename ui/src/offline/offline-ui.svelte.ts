@@ -1,6 +1,6 @@
 // What the window says about the connection: the two badges, the error banner and notices.
 
-import { messageOf } from './bridge';
+import { call, messageOf } from './bridge';
 import { live } from './live.svelte';
 import { syncManager } from './sync-manager';
 
@@ -17,7 +17,7 @@ export interface Notice {
 }
 
 const SYNCED_SHOWN_MS = 3_000;
-const NOTICE_SHOWN_MS = { info: 6_000, success: 6_000, error: 12_000 };
+const NOTICE_SHOWN_MS = { info: 6_000, success: 6_000, error: 9_000 };
 
 class OfflineUI {
   notices = $state.raw<Notice[]>([]);
@@ -41,13 +41,17 @@ class OfflineUI {
 
   /** `review` opens the place where conflicts are shown. */
   init(review: () => void) {
-    syncManager.on('syncError', ({ item, error }) =>
-      this.showError(item ? `${item.summary}: ${error}` : error),
-    );
+    syncManager.on('syncError', async ({ item, error }) => {
+      if (item) return this.showError(`${item.summary}: ${error}`);
+      // Being out of reach is ordinary, and the status badge says so already.
+      const cause = (await call('status')).outage?.cause;
+      if (cause !== 'unreachable' && cause !== 'interrupted') this.showError(error);
+    });
+    syncManager.on('online', () => this.hideError());
     syncManager.on('syncComplete', () => this.#showSynced());
     syncManager.on('conflictDetected', ({ item }) => {
-      const what = item ? `${item.summary} met` : 'There is';
-      this.showNotice(`${what} a conflict. Both versions are kept.`, 'info', {
+      const what = item ? `Conflict: ${item.summary}` : 'There is a conflict';
+      this.showNotice(`${what}. Both versions are kept.`, 'info', {
         label: 'Review',
         run: review,
       });

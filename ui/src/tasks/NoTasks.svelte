@@ -23,9 +23,9 @@
   }
 </script>
 
-{#snippet add()}<button class="button primary" onclick={() => place.startAdding()}>
-    Add a task
-  </button>{/snippet}
+{#snippet add()}{#if !place.isAdding}<button class="button primary" onclick={() => place.startAdding()}>
+      Add a task
+    </button>{/if}{/snippet}
 
 {#if search.trim()}
   <Empty

@@ -21,6 +21,7 @@ const nameOfDay = dayFormat({ weekday: 'short' });
 const withoutYear = dayFormat({ month: 'short', day: 'numeric' });
 const withYear = dayFormat({ month: 'short', day: 'numeric', year: 'numeric' });
 export const fullDay = dayFormat({ weekday: 'short', month: 'short', day: 'numeric' });
+export const longDay = dayFormat({ weekday: 'long', month: 'short', day: 'numeric' });
 export const monthAndYear = dayFormat({ month: 'long', year: 'numeric' });
 
 export function shortDay(day: string, today: string): string {

@@ -48,6 +48,10 @@ enum Group<'a> {
     Project(usize, Id),
     Named(&'a str),
     Due(u8, &'static str),
+    /// A day of the week ahead. These come after tomorrow, and before the rest.
+    Day(Date),
+    Later,
+    Undated,
     Nobody,
 }
 
@@ -62,13 +66,13 @@ impl<'a> Group<'a> {
             }
             Grouping::Owner => task.owner.as_deref().map_or(Self::Nobody, Self::Named),
             Grouping::Category => Self::Named(task.category()),
-            Grouping::Due => match task.due.map(|due| due.duration_since(today).as_hours() / 24) {
-                Some(..0) => Self::Due(0, "overdue"),
-                Some(0) => Self::Due(1, "today"),
-                Some(1) => Self::Due(2, "tomorrow"),
-                Some(2..=7) => Self::Due(3, "week"),
-                Some(_) => Self::Due(4, "later"),
-                None => Self::Due(5, "none"),
+            Grouping::Due => match task.due.map(|due| (due.duration_since(today).as_hours() / 24, due)) {
+                Some((..0, _)) => Self::Due(0, "overdue"),
+                Some((0, _)) => Self::Due(1, "today"),
+                Some((1, _)) => Self::Due(2, "tomorrow"),
+                Some((2..=7, day)) => Self::Day(day),
+                Some(_) => Self::Later,
+                None => Self::Undated,
             },
         }
     }
@@ -80,6 +84,9 @@ impl<'a> Group<'a> {
             Self::Project(_, id) => id.to_string().into(),
             Self::Named(name) => (*name).into(),
             Self::Due(_, name) => (*name).into(),
+            Self::Day(day) => day.to_string().into(),
+            Self::Later => "later".into(),
+            Self::Undated => "none".into(),
             Self::Nobody => "".into(),
         }
     }
@@ -205,9 +212,24 @@ mod tests {
     #[test]
     fn groups_come_in_their_natural_order() {
         let due = |n, title, day| Task { due_date: Some(date(2027, 1, day)), ..task(n, title, None) };
-        let mut index = index(&[task(1, "a", None), due(2, "b", 11), due(3, "c", 9)]);
+        let mut index =
+            index(&[task(1, "a", None), due(2, "b", 11), due(3, "c", 9), due(4, "d", 13), due(5, "e", 18)]);
         let query = Query { grouping: Grouping::Due, ..Query::default() };
-        assert_eq!(shown(&mut index, &query), ["[overdue 1]", "c", "[tomorrow 1]", "b", "[none 1]", "a"]);
+        assert_eq!(
+            shown(&mut index, &query),
+            [
+                "[overdue 1]",
+                "c",
+                "[tomorrow 1]",
+                "b",
+                "[2027-01-13 1]",
+                "d",
+                "[later 1]",
+                "e",
+                "[none 1]",
+                "a"
+            ]
+        );
     }
 
     #[test]

@@ -86,6 +86,6 @@ pub enum Grouping {
     Project,
     Owner,
     Category,
-    /// Keys: `overdue`, `today`, `tomorrow`, `week`, `later` and `none`.
+    /// Keys: `overdue`, `today`, `tomorrow`, the date of each other day in the next week, `later` and `none`.
     Due,
 }
