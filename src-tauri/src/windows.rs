@@ -108,7 +108,7 @@ fn own_window<'a>(app: &'a AppHandle, label: &str, page: &str) -> Builder<'a> {
     let engine = &shell(app).engine;
     let is_light = engine.view_state().is_ok_and(|state| state.theme == Theme::Light);
     WebviewWindowBuilder::new(app, label, WebviewUrl::App(page.into()))
-        .data_directory(engine.data_dir().join("webview"))
+        .data_directory(engine.window_storage())
         .background_color(if is_light { Color(255, 255, 255, 255) } else { Color(22, 23, 27, 255) })
         .disable_drag_drop_handler()
         .on_navigation(is_own_page)

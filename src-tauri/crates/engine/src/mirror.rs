@@ -3,12 +3,14 @@
 //! The window asks for one bounded batch after another, and stores each with the cursor that came
 //! with it. It looks inside no record, so with encryption on they reach it sealed.
 
+use std::path::PathBuf;
+
 use clawtray_model::{
     Change, Fields, Id, Record, TaskObject,
     fields::{json, one, read},
     task_object::object,
 };
-use clawtray_store::{Db, Revision};
+use clawtray_store::{Db, Revision, files::private_folder};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -18,6 +20,8 @@ use crate::{
     vault::Sealer,
 };
 
+/// The folder of the browser storage that holds all this.
+pub(crate) const WINDOW_STORAGE: &str = "webview";
 const STATE_VERSION: u32 = 3;
 const STATE_KEY: &str = "dashboard_state";
 const BATCH_RECORDS: u32 = 200;
@@ -194,6 +198,15 @@ fn start(db: &Db, sealer: Option<&Sealer>) -> Result<MirrorCursor> {
 }
 
 impl Engine {
+    /// Where the app's own windows are to keep their storage. The browser would let others read it.
+    pub fn window_storage(&self) -> PathBuf {
+        let folder = self.data_dir().join(WINDOW_STORAGE);
+        if let Err(error) = private_folder(&folder) {
+            tracing::warn!("the window may be unable to store anything: {error}");
+        }
+        folder
+    }
+
     /// The cursor of a mirror that has nothing yet.
     pub fn mirror_start(&self) -> Result<MirrorCursor> {
         let sealer = self.sealer()?;

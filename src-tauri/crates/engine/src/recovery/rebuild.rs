@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Engine, Error, Result,
     account::{Account, SetAside},
+    mirror::WINDOW_STORAGE,
     sync::{Strays, SyncState},
     work::Work,
 };
@@ -50,9 +51,9 @@ impl Engine {
         let upkeep = self.store.upkeep()?;
         let loss = match upkeep.verify() {
             Err(StoreError::Damaged(_)) => Some(Loss::Damaged),
-            Err(StoreError::Missing) => {
-                (self.store.has_traces() || self.data_dir().join("webview").exists()).then_some(Loss::Missing)
-            }
+            Err(StoreError::Missing) => (self.store.has_traces()
+                || self.data_dir().join(WINDOW_STORAGE).exists())
+            .then_some(Loss::Missing),
             // Another process has been quicker.
             other => return Ok(other.map(|()| None)?),
         };

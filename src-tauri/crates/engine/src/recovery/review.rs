@@ -50,10 +50,11 @@ pub(super) fn is_local(db: &Db) -> Result<bool> {
 /// The whole queue, in the form in which it would wait for review.
 pub(super) fn unsent_in(db: &Db, origin: Origin) -> Result<Vec<Recovered>> {
     let named = |change: Change| {
-        let name = db.visible(change.subject)?.as_ref().map_or("", Record::name).to_owned();
-        Ok(Recovered { change, name, origin })
+        // In a damaged file the queue may outlast the records, and a name is not worth a change.
+        let record = db.visible(change.subject).ok().flatten().or_else(|| change.apply(None));
+        Recovered { name: record.as_ref().map_or("", Record::name).to_owned(), change, origin }
     };
-    db.changes_after(0, u32::MAX)?.into_iter().map(named).collect()
+    Ok(db.changes_after(0, u32::MAX)?.into_iter().map(named).collect())
 }
 
 /// `change` as it would be queued for `current`. Where it does not say what its author saw, that is
@@ -136,10 +137,9 @@ impl Engine {
                     return Err(Error::Refused(format!("Several recovered changes start with “{id}”.")));
                 }
             }
-            let mut done = 0;
-            for recovered in chosen {
-                done += u32::from(decide(work, recovered)?);
-            }
+            let done = work.tx.in_bulk(|| {
+                chosen.into_iter().map(|it| decide(work, it).map(u32::from)).sum::<Result<_>>()
+            })?;
             Ok(Reviewed { done, left: work.tx.recovered_count()? })
         })
     }
@@ -157,9 +157,10 @@ impl Work<'_> {
     pub(super) fn withdraw_queue(&mut self, origin: Origin) -> Result<usize> {
         let unsent = unsent_in(self.tx, origin)?;
         unsent.iter().try_for_each(|unsent| self.tx.keep_recovered(unsent).map(drop))?;
-        for subject in unsent.iter().map(|unsent| unsent.change.subject).collect::<BTreeSet<_>>() {
-            self.drop_changes(&self.tx.changes_of(subject)?)?;
-        }
+        let subjects: BTreeSet<_> = unsent.iter().map(|unsent| unsent.change.subject).collect();
+        self.tx.in_bulk(|| {
+            subjects.into_iter().try_for_each(|id| self.drop_changes(&self.tx.changes_of(id)?))
+        })?;
         Ok(unsent.len())
     }
 
@@ -167,7 +168,8 @@ impl Work<'_> {
         if is_local(self.tx)? {
             let mut all = self.tx.recovered("", u32::MAX)?;
             all.retain(|recovered| recovered.origin == origin);
-            all.into_iter().try_for_each(|recovered| self.put_back(recovered).map(drop))?;
+            self.tx
+                .in_bulk(|| all.into_iter().try_for_each(|recovered| self.put_back(recovered).map(drop)))?;
         }
         Ok(())
     }

@@ -101,7 +101,7 @@ impl Engine {
             found.changes.extend(creates);
             found.unreadable += bad;
         }
-        self.write(|work| work.take_in(found))?;
+        self.write(|work| work.tx.in_bulk(|| work.take_in(found)))?;
         self.wake();
         Ok(())
     }

@@ -12,11 +12,11 @@ use super::{
     key_file::{Bytes, KeyFile, Switching, Wrapped, wrap},
     secret::Secret,
 };
-use crate::{Engine, Error, KeyringState, Result};
+use crate::{Engine, Error, KeyringState, Result, mirror::WINDOW_STORAGE};
 
 const LEAST_PASSPHRASE: usize = 8;
 /// Where the app's own windows, and the one on the server's dashboard, keep their browser storage.
-const BROWSER_STORAGE: [&str; 2] = ["webview", "webview-web"];
+const BROWSER_STORAGE: [&str; 2] = [WINDOW_STORAGE, "webview-web"];
 
 /// What the data key is to be kept under.
 pub enum Protection {
@@ -74,6 +74,7 @@ impl Engine {
             // An open window may add a file while the others are being deleted.
             remove_folder(&folder).or_else(|_| remove_folder(&folder))?;
         }
+        self.window_storage();
         Ok(())
     }
 

@@ -15,7 +15,7 @@ fn turning_it_on_leaves_no_readable_text_and_turning_it_off_gives_every_file_bac
     fs::write(home.data("clawtray.db"), &damaged).unwrap();
     let engine = home.open();
     for storage in ["webview", "webview-web"] {
-        fs::create_dir(home.data(storage)).unwrap();
+        fs::create_dir_all(home.data(storage)).unwrap();
         fs::write(home.data(storage).join("storage"), MARKER).unwrap();
     }
     assert!(home.holding(MARKER).len() >= 5);

@@ -25,6 +25,21 @@ fn a_damaged_database_is_kept_as_it_was_and_rebuilt_from_the_newest_backup_that_
 }
 
 #[test]
+fn unsent_changes_that_a_damaged_file_still_gives_need_no_backup() {
+    let (_folder, home) = Home::new();
+    add(&home.open(), "Sow peas");
+    let mut bytes = fs::read(home.data("clawtray.db")).unwrap();
+    // The second page is the root of the first table, `records`.
+    bytes[4096..8192].fill(0xff);
+    fs::write(home.data("clawtray.db"), bytes).unwrap();
+
+    let engine = home.open();
+    assert!(engine.all_tasks().unwrap_err().to_string().contains("Try again"));
+
+    assert_eq!(titles(&engine), ["Sow peas"]);
+}
+
+#[test]
 fn a_database_that_is_deleted_under_a_running_engine_takes_no_more_edits() {
     let (_folder, home) = Home::new();
     let engine = home.open();
