@@ -97,7 +97,8 @@ export function useApp(options?: Parameters<Desktop['server']>[0]): App {
     app.window = await app.desktop.openWindow();
     await app.window.find('#statusBadge');
   });
-  beforeEach(async () => {
+  beforeEach(async ({ onTestFailed, task }) => {
+    onTestFailed(() => app.window.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`));
     await app.goOnline();
     await app.reload();
   });

@@ -41,13 +41,15 @@ class OfflineUI {
 
   /** `review` opens the place where conflicts are shown. */
   init(review: () => void) {
+    let aboutChange = '';
     syncManager.on('syncError', async ({ item, error }) => {
-      if (item) return this.showError(`${item.summary}: ${error}`);
+      if (item) return this.showError((aboutChange = `${item.summary}: ${error}`));
       // Being out of reach is ordinary, and the status badge says so already.
       const cause = (await call('status')).outage?.cause;
       if (cause !== 'unreachable' && cause !== 'interrupted') this.showError(error);
     });
-    syncManager.on('online', () => this.hideError());
+    // The server being back ends an outage, but not the failure of a change.
+    syncManager.on('online', () => this.error === aboutChange || this.hideError());
     syncManager.on('syncComplete', () => this.#showSynced());
     syncManager.on('conflictDetected', ({ item }) => {
       const what = item ? `Conflict: ${item.summary}` : 'There is a conflict';
