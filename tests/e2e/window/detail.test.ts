@@ -46,6 +46,7 @@ test('every field can be edited', async () => {
     metadata: { openclaw: { preferred_model: 'my/model' } },
   });
   await app.sees('#taskSync', 'Synced');
+  expect(await unreviewed()).toBe(0);
   await app.sees('[aria-label=History]', 'Changed');
 
   await app.open(other);

@@ -48,7 +48,7 @@ test('a refused change shows its reason, and can be edited and retried', async (
   await app.sees('#errorBannerMessage', 'Start me');
 
   await window.click('#waiting');
-  await app.sees('[data-change=error] .problem', /dependenc/i);
+  await app.sees('[data-change=error] .problem', 'depends on');
   await window.screenshot('sync-failed');
   expect(await accessibilityFaults(window)).toEqual([]);
   await window.click('[data-change] button', 'Edit');
@@ -76,6 +76,7 @@ test('with the strategy “ask”, a conflict is decided field by field, and the
   expect(await accessibilityFaults(window)).toEqual([]);
   await window.click('[aria-label=priority] button', 'Keep theirs');
   await app.stores(task, { title: 'Mine', priority: 'low' });
+  await app.sees('main', 'Nothing is waiting');
   await window.click('[data-conflict=settled] [aria-label=priority] button', 'Restore yours');
   await app.stores(task, { title: 'Mine', priority: 'high' });
 });

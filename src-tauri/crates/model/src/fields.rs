@@ -89,7 +89,11 @@ pub fn pick(from: &Fields, names: &Fields) -> Fields {
 pub fn put(fields: &mut Fields, path: &[impl AsRef<str>], value: Value) {
     let Some((last, parents)) = path.split_last() else { return };
     let mut map = fields;
-    for key in parents {
+    for (depth, key) in parents.iter().enumerate() {
+        // An empty object made on the way to nothing would later look like one that someone removed.
+        if depth > 0 && value.is_null() && !map.get(key.as_ref()).is_some_and(Value::is_object) {
+            return;
+        }
         let slot = map.entry(key.as_ref()).or_insert(Value::Null);
         if !slot.is_object() {
             *slot = Value::Object(Fields::new());
@@ -100,5 +104,17 @@ pub fn put(fields: &mut Fields, path: &[impl AsRef<str>], value: Value) {
         map.remove(last.as_ref());
     } else {
         map.insert(last.as_ref().to_owned(), value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn removing_a_key_that_is_not_there_changes_nothing() {
+        let mut fields = one(METADATA, Fields::new());
+        put(&mut fields, &[METADATA, "openclaw", "preferred_model"], Value::Null);
+        assert_eq!(fields, one(METADATA, Fields::new()));
     }
 }

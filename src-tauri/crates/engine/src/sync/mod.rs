@@ -53,10 +53,13 @@ impl Engine {
         let replay = self.lock_replay().await?;
         match self.run_round(urge).await {
             Err(Error::Unavailable(outage)) => {
-                if urge != Urge::Routine || self.activity.lock().syncing {
-                    self.emit(SyncEvent::SyncError { item: None, error: outage.message.clone() });
-                }
+                let is_shown = urge != Urge::Routine || self.activity.lock().syncing;
+                let error = outage.message.clone();
+                // First, so that whoever hears of the error finds its cause in the status.
                 self.set_outage(Some(outage))?;
+                if is_shown {
+                    self.emit(SyncEvent::SyncError { item: None, error });
+                }
             }
             other => other?,
         }
