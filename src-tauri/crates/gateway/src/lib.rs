@@ -64,7 +64,7 @@ impl Gateway {
         bar::script()
     }
 
-    /// Whether Clawtray has been connected to another server since this opened. If so, it serves nothing.
+    /// Whether the server has been switched, or the data replaced, since this opened. If so, it serves nothing.
     pub fn is_outdated(&self) -> bool {
         matches!(self.session.link(), Ok(clawtray_engine::web::Link::Replaced))
     }

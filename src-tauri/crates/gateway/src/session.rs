@@ -105,7 +105,7 @@ impl Session {
             Link::Online(remote) => Ok(remote),
             Link::Offline(outage) => Err(outage),
             Link::Replaced => {
-                let why = "Clawtray is now connected to another server. Open the web dashboard again.";
+                let why = "Clawtray’s server or data has changed since. Open the web dashboard again.";
                 return Ok(reply::error(StatusCode::SERVICE_UNAVAILABLE, why));
             }
         };

@@ -12,7 +12,7 @@ pub struct ConflictCounts {
     pub unreviewed: u32,
 }
 
-fn conflict(row: &Row) -> rusqlite::Result<Conflict> {
+pub(crate) fn conflict(row: &Row) -> rusqlite::Result<Conflict> {
     Ok(Conflict { id: row.get(0)?, ..row.get::<_, Json<Conflict>>(1)?.0 })
 }
 

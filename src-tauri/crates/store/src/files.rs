@@ -108,12 +108,23 @@ impl Folder {
     }
 }
 
-/// Makes a folder that only its owner may enter, unless it is there.
+/// Makes a folder that only its owner may enter, or closes the one that is there to others.
 pub fn private_folder(path: &Path) -> io::Result<()> {
     let mut folder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(path)
+    folder.recursive(true).create(path)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = fs::metadata(path)?.permissions().mode();
+        // The sticky bit marks a folder that is meant for everyone, such as /tmp.
+        if mode & 0o077 != 0 && mode & 0o1000 == 0 {
+            // This is refused for someone else's folder and on a disk without modes, which still work.
+            _ = fs::set_permissions(path, fs::Permissions::from_mode(mode & !0o077));
+        }
+    }
+    Ok(())
 }
 
 /// Opens a file for writing. If it is new, only its owner may read it.

@@ -23,7 +23,7 @@ fn state_name(state: &ChangeState) -> &'static str {
     }
 }
 
-fn change(row: &Row) -> rusqlite::Result<Change> {
+pub(crate) fn change(row: &Row) -> rusqlite::Result<Change> {
     Ok(Change { seq: row.get(0)?, ..row.get::<_, Json<Change>>(1)?.0 })
 }
 

@@ -58,7 +58,8 @@ impl Engine {
         let _replay = self.stop_replay().await?;
 
         let (previous, known, unsent) = self.read(|db| {
-            Ok((db.document::<Account>()?.address, db.base_ids(Kind::Project)?, db.queue_counts()?.total))
+            let unsent = db.queue_counts()?.total + db.recovered_count()?;
+            Ok((db.document::<Account>()?.address, db.base_ids(Kind::Project)?, unsent))
         })?;
         let is_other = if known.is_empty() {
             unsent > 0 && previous.is_some_and(|previous| previous != address)

@@ -4,14 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use clawtray_model::{Change, Conflict, Kind, Record};
 use clawtray_remote::{Address, Listed, Remote};
-use clawtray_store::Document;
+use clawtray_store::{Document, Recovered};
 use serde::{Deserialize, Serialize};
 
 use super::{Account, is_same_server};
 use crate::{
     Engine, Result, ViewState,
     sync::{Strays, SyncState},
-    web::Site,
     work::Work,
 };
 
@@ -29,6 +28,9 @@ struct Bundle {
     base: Vec<Record>,
     changes: Vec<(i64, Change)>,
     conflicts: Vec<Conflict>,
+    /// The changes that waited for review, and will again.
+    #[serde(default)]
+    recovered: Vec<Recovered>,
 }
 
 impl Engine {
@@ -58,14 +60,18 @@ impl Work<'_> {
             base: ids.into_iter().filter_map(|id| self.tx.base(id).transpose()).collect::<Result<_, _>>()?,
             changes: changes.into_iter().map(|change| (change.seq, change)).collect(),
             conflicts: self.tx.conflicts(u32::MAX)?,
+            recovered: self.tx.recovered("", u32::MAX)?,
         };
-        let kept = bundle.changes.len();
+        for recovered in &bundle.recovered {
+            self.tx.forget_recovered(&recovered.change.id)?;
+        }
+        let kept = bundle.changes.len() + bundle.recovered.len();
         if kept + bundle.conflicts.len() > 0 {
             self.tx.amend(|SetAside(bundles)| bundles.push(bundle))?;
         }
         self.tx.clear()?;
         self.tx.amend(|state: &mut SyncState| *state = SyncState::default())?;
-        self.tx.amend(|site: &mut Site| *site = Site::default())?;
+        self.disown_web_dashboard()?;
         self.tx.amend(|strays: &mut Strays| *strays = Strays::default())?;
         self.tx
             .amend(|view: &mut ViewState| *view = ViewState { theme: view.theme, ..ViewState::default() })?;
@@ -86,6 +92,7 @@ impl Work<'_> {
             conflict.holds = conflict.holds.and_then(|seq| new_seqs.get(&seq).copied());
             self.tx.save_conflict(&mut conflict)?;
         }
+        bundle.recovered.iter().try_for_each(|recovered| self.recover_change(recovered).map(drop))?;
         Ok(new_seqs.len())
     }
 }

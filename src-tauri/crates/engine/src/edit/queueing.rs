@@ -1,7 +1,7 @@
 //! Turns an edit of any record into a queued change.
 
 use clawtray_model::{
-    Action, Change, ChangeState, Fields, Record, Side, Update,
+    Action, Change, ChangeState, Conflict, Fields, Record, Side, Update,
     change::is_fixed,
     fields::{changed, pick},
     merge::merge,
@@ -68,6 +68,7 @@ impl Work<'_> {
             }
             if let (Action::Create(record), false) = (&mut create.action, fixed.is_empty()) {
                 record.set(&fixed)?;
+                create.edits += 1;
                 self.tx.save_change(&create)?;
                 update.after.retain(|field, _| !is_fixed(field));
             }
@@ -108,13 +109,18 @@ impl Work<'_> {
     /// Takes changes to one record out of the queue. A conflict that held one is settled for the server.
     pub fn drop_changes(&mut self, changes: &[Change]) -> Result<()> {
         let Some(first) = changes.first() else { return Ok(()) };
-        for mut conflict in self.tx.conflicts_of(first.subject)? {
-            if conflict.holds.take_if(|seq| changes.iter().any(|change| change.seq == *seq)).is_some() {
-                conflict.clashes.iter_mut().for_each(|clash| clash.kept = Some(Side::Theirs));
-                conflict.reviewed = true;
-                self.tx.save_conflict(&mut conflict)?;
+        for conflict in self.tx.conflicts_of(first.subject)? {
+            if changes.iter().any(|change| Some(change.seq) == conflict.holds) {
+                self.settle_for_server(conflict)?;
             }
         }
         Ok(self.tx.dequeue(changes)?)
+    }
+
+    /// Stores an open conflict whose change is no longer queued.
+    pub fn settle_for_server(&self, mut conflict: Conflict) -> Result<()> {
+        conflict.clashes.iter_mut().for_each(|clash| clash.kept = Some(Side::Theirs));
+        (conflict.holds, conflict.reviewed) = (None, true);
+        Ok(self.tx.save_conflict(&mut conflict)?)
     }
 }

@@ -1,11 +1,11 @@
 //! Making and restoring backups.
 
-use clawtray_remote::Address;
+use clawtray_remote::{Address, Cause};
 use clawtray_store::{Backup, BackupReason, Document, Source, Upkeep};
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
-use super::rebuild::Remains;
+use super::remains::Remains;
 use crate::{Engine, Error, Result, account::Account};
 
 const BACK_UP_EVERY: SignedDuration = SignedDuration::from_hours(24);
@@ -44,6 +44,14 @@ impl Engine {
         })
     }
 
+    /// The window's storage copies only the queue, so what waits for review needs a backup at once.
+    pub(super) fn back_up_recovered(&self, upkeep: &Upkeep) -> Result<()> {
+        if self.read(|db| Ok(db.recovered_count()?))? > 0 {
+            self.back_up_with(upkeep, BackupReason::Daily)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn back_up_with(&self, upkeep: &Upkeep, reason: BackupReason) -> Result<Backup> {
         let server = self.read(|db| Ok(db.document::<Account>()?.address))?;
         let backup = upkeep.back_up(self.now(), reason)?;
@@ -53,7 +61,8 @@ impl Engine {
     }
 
     /// Goes back to the backup whose name starts this way, after backing up what there is now. The
-    /// server is not changed: unsent changes, today's and the backup's, wait for review.
+    /// server is not changed: unsent changes, today's and the backup's, wait for review. A backup of
+    /// another server is refused.
     pub async fn restore_backup(&self, name: &str) -> Result<Backup> {
         let mut named = self.backups()?;
         named.retain(|backup| !name.is_empty() && backup.name.starts_with(name.trim_end_matches(".db")));
@@ -71,14 +80,20 @@ impl Engine {
             // Thinning now could delete the very backup that is wanted.
             upkeep.back_up(self.now(), BackupReason::Restore)?;
             let restored = upkeep.replace(Source::Backup(&backup), None, |tx, today| {
-                let today = today.map(Remains::of).transpose()?;
+                let today = today.map(Remains::of).unwrap_or_default();
                 self.work_in(tx, |work| work.take_over(today))
             });
-            restored.map_err(|error| match error {
+            restored.map_err(|error| {
+                match error {
                 Error::Store(error) if error.calls_for_rebuild() => {
                     Error::Refused("That backup is damaged, so nothing was restored.".into())
                 }
+                Error::Unavailable(outage) if outage.cause == Cause::OtherServer => Error::Refused(
+                    "That backup is of another server, so nothing was restored. Connect to that server first."
+                        .into(),
+                ),
                 other => other,
+            }
             })
         })?;
         self.wake();

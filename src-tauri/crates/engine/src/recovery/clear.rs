@@ -8,14 +8,18 @@ impl Engine {
     /// Moves every unsent change to review, and says how many.
     pub async fn clear_queue(&self) -> Result<usize> {
         let _replay = self.stop_replay().await?;
-        self.write(|work| work.clear_queue())
+        let count = self.write(|work| work.clear_queue())?;
+        if count > 0 {
+            self.keep_up(|upkeep| self.back_up_recovered(upkeep))?;
+        }
+        Ok(count)
     }
 
     /// As [`Self::clear_queue`], and also forgets the server's tasks until the next sync, and where
     /// the user was in the window.
     pub async fn clear_state(&self) -> Result<usize> {
         let _replay = self.stop_replay().await?;
-        if self.has_tasks()? {
+        if self.read(|db| Ok(db.has_tasks()? || db.queue_counts()?.total > 0))? {
             self.keep_up(|upkeep| self.back_up_with(upkeep, BackupReason::Clear))?;
         }
         self.write(|work| {
@@ -24,6 +28,7 @@ impl Engine {
             let conflicts = work.tx.conflicts(u32::MAX)?;
             let projects = work.tx.projects()?;
             work.tx.clear()?;
+            work.disown_web_dashboard()?;
             for project in projects {
                 work.tx.set_base(project.id, Some(clawtray_model::Record::Project(project)))?;
             }

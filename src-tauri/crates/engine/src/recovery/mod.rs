@@ -7,6 +7,7 @@
 mod backups;
 mod clear;
 mod rebuild;
+mod remains;
 mod report;
 mod review;
 mod salvage;

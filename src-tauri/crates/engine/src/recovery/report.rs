@@ -23,6 +23,7 @@ pub(crate) struct Report {
     /// What the window's storage had that the store lacked.
     pub(super) tasks: u32,
     pub(super) changes: u32,
+    /// What it, or the database that was replaced, had but could not give.
     pub(super) unreadable: u32,
 }
 

@@ -47,14 +47,20 @@ pub(super) fn is_local(db: &Db) -> Result<bool> {
     Ok(db.document::<Account>()?.address.is_none())
 }
 
-/// The whole queue, in the form in which it would wait for review.
-pub(super) fn unsent_in(db: &Db, origin: Origin) -> Result<Vec<Recovered>> {
-    let named = |change: Change| {
-        // In a damaged file the queue may outlast the records, and a name is not worth a change.
-        let record = db.visible(change.subject).ok().flatten().or_else(|| change.apply(None));
-        Recovered { name: record.as_ref().map_or("", Record::name).to_owned(), change, origin }
-    };
-    Ok(db.changes_after(0, u32::MAX)?.into_iter().map(named).collect())
+/// A queued change, in the form in which it would wait for review.
+pub(super) fn named(db: &Db, change: Change, origin: Origin) -> Recovered {
+    // In a damaged file the queue may outlast the records, and a name is not worth a change.
+    let record = db.visible(change.subject).ok().flatten().or_else(|| change.apply(None));
+    Recovered { name: record.as_ref().map_or("", Record::name).to_owned(), change, origin }
+}
+
+/// The queued create that `change` is a later form of. Moving a task that has never been sent, or
+/// setting how it repeats, rewrites its create under the same id.
+fn earlier_form(db: &Db, change: &Change) -> Result<Option<Change>> {
+    let is_earlier = |queued: &Change| queued.id == change.id && queued.edits < change.edits;
+    Ok(db
+        .create_of(change.subject)?
+        .filter(|queued| is_earlier(queued) && queued.sent.is_none() && queued.state != ChangeState::Sending))
 }
 
 /// `change` as it would be queued for `current`. Where it does not say what its author saw, that is
@@ -77,8 +83,10 @@ fn effect_on(change: &Change, current: &Record) -> Update {
 
 fn item(db: &Db, Recovered { change, name, origin }: Recovered) -> Result<RecoveredItem> {
     let current = db.visible(db.resolve(change.subject)?)?;
-    let Update { before, after } =
-        current.as_ref().map(|current| effect_on(&change, current)).unwrap_or_default();
+    let Update { before, after } = match (earlier_form(db, &change)?.map(|it| it.action), &change.action) {
+        (Some(Action::Create(old)), Action::Create(new)) => Update::between(&old.fields(), &new.fields()),
+        _ => current.as_ref().map(|current| effect_on(&change, current)).unwrap_or_default(),
+    };
     let note = match current {
         Some(_) => after.is_empty().then_some(ALREADY_HERE),
         None => (!change.is_create()).then_some(NOT_HERE),
@@ -150,12 +158,14 @@ impl Work<'_> {
     pub(crate) fn recover_change(&self, recovered: &Recovered) -> Result<bool> {
         let change = &recovered.change;
         let is_queued = self.tx.changes_of(change.subject)?.iter().any(|queued| queued.id == change.id);
-        Ok(!is_queued && self.tx.keep_recovered(recovered)?)
+        let is_news = !is_queued || earlier_form(self.tx, change)?.is_some();
+        Ok(is_news && self.tx.keep_recovered(recovered)?)
     }
 
     /// Moves the whole queue to review, and says how many changes that was.
     pub(super) fn withdraw_queue(&mut self, origin: Origin) -> Result<usize> {
-        let unsent = unsent_in(self.tx, origin)?;
+        let queued = self.tx.changes_after(0, u32::MAX)?;
+        let unsent: Vec<_> = queued.into_iter().map(|change| named(self.tx, change, origin)).collect();
         unsent.iter().try_for_each(|unsent| self.tx.keep_recovered(unsent).map(drop))?;
         let subjects: BTreeSet<_> = unsent.iter().map(|unsent| unsent.change.subject).collect();
         self.tx.in_bulk(|| {
@@ -182,6 +192,12 @@ impl Work<'_> {
             return Ok(false);
         }
         self.tx.forget_recovered(&change.id)?;
+        if let (Some(queued), Action::Create(record)) = (earlier_form(self.tx, &change)?, &mut change.action)
+        {
+            self.rehouse(record)?;
+            self.tx.save_change(&Change { action: change.action, edits: change.edits, ..queued })?;
+            return Ok(true);
+        }
         if let Some(current) = current {
             if effect_on(&change, &current).after.is_empty() {
                 return Ok(true);

@@ -1,10 +1,17 @@
 //! Taking in what the window had stored for another database, before its copies are written over.
 
-use clawtray_model::{Change, Fields, Record, fields::read, task_object::normalise};
+use std::collections::BTreeSet;
+
+use clawtray_model::{
+    Change, Fields, Record,
+    fields::{json, read},
+    task_object::normalise,
+};
 use clawtray_remote::Address;
-use clawtray_store::{Origin, Recovered};
-use serde::Deserialize;
+use clawtray_store::{Document, Origin, Recovered};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
 use super::{Report, review::is_local};
@@ -24,6 +31,32 @@ pub enum Salvage {
     LocalStorage { text: String },
     /// There is no more.
     End,
+}
+
+/// Storage that can be read but not written is offered again and again, and must count only once.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Salvaged {
+    /// A digest of each part that was taken in. The store's id would not do: the window also ends a
+    /// salvage that broke off, and what it offers later must not be passed over.
+    parts: BTreeSet<String>,
+    needs_backup: bool,
+}
+
+impl Document for Salvaged {
+    const NAME: &str = "salvaged";
+}
+
+impl Salvage {
+    fn digest(&self) -> Option<String> {
+        let digest = match self {
+            Self::Mirror { state, tasks, changes } => {
+                Sha256::digest(json((state, tasks, changes)).to_string())
+            }
+            Self::LocalStorage { text } => Sha256::digest(text),
+            Self::End => return None,
+        };
+        Some(hex::encode(&digest[..16]))
+    }
 }
 
 /// Everything in it is readable, and of the right type for its record.
@@ -67,10 +100,14 @@ impl Found {
 
 impl Engine {
     pub fn salvage(&self, salvage: Salvage) -> Result<()> {
+        let (part, salvaged) = (salvage.digest(), self.read(|db| Ok(db.document::<Salvaged>()?))?);
+        if part.as_ref().is_some_and(|part| salvaged.parts.contains(part)) {
+            return Ok(());
+        }
         let (sealer, mut found) = (self.sealer()?, Found::default());
         let open = |shelf, record| reveal(sealer.as_ref(), shelf, record);
         match salvage {
-            Salvage::End => return self.write(|work| work.put_back_if_local(Origin::Window)),
+            Salvage::End => return self.end_salvage(salvaged.needs_backup),
             Salvage::Mirror { state, tasks, changes } => {
                 let state = state.and_then(|record| read(&open(MirrorShelf::Tasks, record)?, "state"));
                 found.state = state.unwrap_or_default();
@@ -101,8 +138,26 @@ impl Engine {
             found.changes.extend(creates);
             found.unreadable += bad;
         }
-        self.write(|work| work.tx.in_bulk(|| work.take_in(found)))?;
+        self.write(|work| {
+            let waiting = work.tx.recovered_count()?;
+            work.tx.in_bulk(|| work.take_in(found))?;
+            let has_added = work.tx.recovered_count()? > waiting;
+            Ok(work.tx.amend(|salvaged: &mut Salvaged| {
+                salvaged.parts.extend(part);
+                salvaged.needs_backup |= has_added;
+            })?)
+        })?;
         self.wake();
+        Ok(())
+    }
+
+    /// If this fails, the window does not write over its copies.
+    fn end_salvage(&self, needs_backup: bool) -> Result<()> {
+        self.write(|work| work.put_back_if_local(Origin::Window))?;
+        if needs_backup {
+            self.keep_up(|upkeep| self.back_up_recovered(upkeep))?;
+            self.write(|work| Ok(work.tx.amend(|salvaged: &mut Salvaged| salvaged.needs_backup = false)?))?;
+        }
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use clawtray_remote::{Address, Outage, Remote};
 use clawtray_store::{CachedReply, Db, Document, Tx};
 use serde::{Deserialize, Serialize};
 
-use crate::{Engine, Error, Result, account::Account, sync::SyncState};
+use crate::{Engine, Error, Result, account::Account, sync::SyncState, work::Work};
 
 /// One server's dashboard. Another server gets another, with an empty cache and other ports, so
 /// that neither its replies nor what its page stored in the browser can show up there.
@@ -31,8 +31,16 @@ impl Site {
 pub enum Link {
     Online(Remote),
     Offline(Outage),
-    /// Clawtray has been connected to another server since.
+    /// Clawtray has since been connected to another server, or has forgotten what the page was given.
     Replaced,
+}
+
+impl Work<'_> {
+    /// For when the copies that an open page was given are forgotten. Without them, a stale value that
+    /// it sends back would pass for an edit.
+    pub(crate) fn disown_web_dashboard(&self) -> Result<()> {
+        Ok(self.tx.amend(|site: &mut Site| *site = Site::default())?)
+    }
 }
 
 impl Engine {

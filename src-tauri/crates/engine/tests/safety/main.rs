@@ -5,3 +5,4 @@ mod formats;
 mod home;
 mod kills;
 mod rebuilding;
+mod recovering;

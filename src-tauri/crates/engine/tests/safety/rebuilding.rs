@@ -24,6 +24,7 @@ fn a_damaged_database_is_kept_as_it_was_and_rebuilt_from_the_newest_backup_that_
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn unsent_changes_that_a_damaged_file_still_gives_need_no_backup() {
     let (_folder, home) = Home::new();
@@ -39,6 +40,7 @@ fn unsent_changes_that_a_damaged_file_still_gives_need_no_backup() {
     assert_eq!(titles(&engine), ["Sow peas"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_database_that_is_deleted_under_a_running_engine_takes_no_more_edits() {
     let (_folder, home) = Home::new();
@@ -63,6 +65,7 @@ fn a_backup_is_due_once_a_day_and_never_of_an_empty_store() {
     assert_eq!(engine.back_up_if_due().unwrap(), None);
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn restoring_keeps_later_edits_for_review_and_reaches_an_engine_that_is_open() {
     let (_folder, home) = Home::new();
@@ -90,6 +93,19 @@ async fn a_damaged_backup_is_refused_and_changes_nothing() {
 
     assert!(engine.restore_backup(&backup.name).await.unwrap_err().to_string().contains("damaged"));
     assert_eq!(titles(&engine), ["Sow peas"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_data_folder_that_is_already_there_is_closed_to_others_unless_it_is_everyones() {
+    use std::os::unix::fs::PermissionsExt;
+    for (before, after) in [(0o755, 0o700), (0o1777, 0o1777)] {
+        let (_folder, home) = Home::new();
+        fs::create_dir(home.data("")).unwrap();
+        fs::set_permissions(home.data(""), fs::Permissions::from_mode(before)).unwrap();
+        home.open();
+        assert_eq!(fs::metadata(home.data("")).unwrap().permissions().mode() & 0o7777, after);
+    }
 }
 
 #[cfg(unix)]
