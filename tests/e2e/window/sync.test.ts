@@ -76,7 +76,8 @@ test('with the strategy “ask”, a conflict is decided field by field, and the
   expect(await accessibilityFaults(window)).toEqual([]);
   await window.click('[aria-label=priority] button', 'Keep theirs');
   await app.stores(task, { title: 'Mine', priority: 'low' });
-  await app.sees('main', 'Nothing is waiting');
+  // The page moves until the change has left the list above.
+  await app.sees('main', /All changes synced[^]*Nothing is waiting[^]*Earlier conflicts/);
   await window.click('[data-conflict=settled] [aria-label=priority] button', 'Restore yours');
   await app.stores(task, { title: 'Mine', priority: 'high' });
 });
