@@ -172,8 +172,4 @@ impl Server {
     pub fn add_raw_row(&self, row: Value) {
         self.state().raw_rows.push(row);
     }
-
-    pub fn clear_raw_rows(&self) {
-        self.state().raw_rows.clear();
-    }
 }

@@ -11,6 +11,6 @@
 
 <div class="segmented" role="group" aria-label={label}>
   {#each choicesOf(names, value, onchange) as choice (choice.key)}
-    <button aria-pressed={choice.checked} onclick={choice.run}>{choice.label}</button>
+    <button type="button" aria-pressed={choice.checked} onclick={choice.run}>{choice.label}</button>
   {/each}
 </div>
