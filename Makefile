@@ -27,9 +27,9 @@ lint: system-packages $(UI)
 	npm run check
 
 # `make bench ONLY='window cli' SIZES=1000` runs a part.
-bench: release
+bench: system-packages $(UI)
 	scripts/install-packages.sh test bench
-	cargo build --locked --release $(APP) --example empty-app
+	cargo build --locked --release $(APP) --bins --example empty-app
 	cargo build --locked --release --package clawtray-standin --package clawtray-floors
 	CLAWTRAY_BIN_DIR=target/release npm run bench
 
