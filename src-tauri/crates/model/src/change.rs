@@ -144,18 +144,13 @@ impl Change {
 
     /// What the change means for a record that exists. A create whose id is taken becomes an edit:
     /// of what its own earlier request left out or, if another device made the record, of all it fills in.
-    /// An imported copy that nobody has edited gives way instead: the file may be of any age.
+    /// An imported copy gives way instead, since the file may be of any age. Later edits are changes of their own.
     pub fn as_update(&self) -> Update {
         match &self.action {
             Action::Update(update) => update.clone(),
             Action::Create(record) => {
                 let mut record = record.clone();
-                let mark = match &mut record {
-                    Record::Task(task) => task.extra.remove(IMPORTED),
-                    Record::Project(project) => project.metadata.remove(IMPORTED),
-                    Record::View(_) => None,
-                };
-                if mark.is_some() && self.sent.is_none() && self.edits == 1 {
+                if take_import_mark(&mut record) && self.sent.is_none() {
                     return Update::default();
                 }
                 let stored = self.sent.clone().unwrap_or_else(|| record.blank().fields());
@@ -179,6 +174,15 @@ impl Change {
         record.set(&merged).expect("a merge of checked values has their types");
         record.stamp(&merged, self.entered);
         Some(record)
+    }
+}
+
+/// Removes the mark of an imported record, and says whether it had one.
+pub fn take_import_mark(record: &mut Record) -> bool {
+    match record {
+        Record::Task(task) => task.extra.remove(IMPORTED).is_some(),
+        Record::Project(project) => project.metadata.remove(IMPORTED).is_some(),
+        Record::View(_) => false,
     }
 }
 

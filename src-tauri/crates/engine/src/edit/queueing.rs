@@ -2,7 +2,7 @@
 
 use clawtray_model::{
     Action, Change, ChangeState, Conflict, Fields, Record, Side, Update,
-    change::is_fixed,
+    change::{is_fixed, take_import_mark},
     fields::{changed, pick},
     merge::merge,
     validate,
@@ -61,7 +61,10 @@ impl Work<'_> {
         if let Some(mut create) = create {
             if matches!(create.state, ChangeState::Failed { .. }) {
                 self.drop_changes(&queued[1..])?;
-                create.action = Action::Create(new.clone());
+                // It now holds the user's edits, which must not give way as an import does.
+                let mut record = new.clone();
+                take_import_mark(&mut record);
+                create.action = Action::Create(record);
                 create.edits += queued[1..].iter().map(|change| change.edits).sum::<u32>();
                 create.retries = 0;
                 return self.set_state(&mut create, ChangeState::Waiting);
