@@ -167,8 +167,8 @@ impl MirrorWrites {
         if newest == cursor.reply {
             return Ok(false);
         }
-        let after = if newest < cursor.reply { 0 } else { cursor.reply };
-        cursor.reply = after.min(newest);
+        let after = if newest < cursor.reply { 0 } else { cursor.reply.max(0) };
+        cursor.reply = after;
         for (number, url) in urls.iter().filter(|(number, _)| *number > after).take(BATCH_REPLIES) {
             let reply = db.cached(url)?.map(|reply| {
                 fields(serde_json::json!({"url": url, "data": reply.body, "timestamp": reply.fetched_ms}))

@@ -229,3 +229,16 @@ async fn a_web_dashboard_is_disowned_once_the_copies_that_it_was_given_are_forgo
     engine.restore_backup(&backup.name).await.unwrap();
     assert!(matches!(engine.web_link(&site).unwrap(), Link::Replaced));
 }
+
+#[test]
+fn a_mirror_of_a_store_with_no_cached_replies_comes_to_an_end() {
+    let (_folder, home) = Home::new();
+    let engine = home.open();
+    add(&engine, "A task");
+
+    let first = engine.mirror(engine.mirror_start().unwrap()).unwrap();
+    let mut batches = std::iter::successors(first, |batch| engine.mirror(batch.cursor.clone()).unwrap());
+
+    assert!(batches.by_ref().take(5).any(|batch| !batch.more));
+    assert!(!batches.next().unwrap().more);
+}
