@@ -1,6 +1,7 @@
 // Runs inside the window, and times it from the inside: WebDriver's own round trips would drown the figures.
 
 const invoke = (call) => globalThis.__TAURI_INTERNALS__.invoke('call', { call });
+const pause = () => new Promise((done) => setTimeout(done, 200));
 const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 /** Lets everything that a reply sets off run: the UI draws in microtasks. Then lays the page out. */
@@ -61,11 +62,20 @@ async function timeCalls(times, call) {
 globalThis.bench = {
   pings: () => timeCalls(200, () => invoke({ command: 'ping' })),
 
+  /** Empty commands at the pace of `edits`. After a pause, each thread on the way has to be woken. */
+  pacedPings: () =>
+    timeEach(Array(40).keys(), async () => {
+      await pause();
+      const started = performance.now();
+      await invoke({ command: 'ping' });
+      return performance.now() - started;
+    }),
+
   /** Five edits a second, each on disk when its command returns. The window redraws and syncs after each. */
   async edits() {
     const ids = [...document.querySelectorAll('[data-task-id]')].map((row) => row.dataset.taskId);
     return timeEach(Array(60).keys(), async (n) => {
-      await new Promise((done) => setTimeout(done, 200));
+      await pause();
       let took;
       await untilRows(async () => {
         const started = performance.now();

@@ -8,9 +8,9 @@ import { idle, resources } from './resources';
 import { pull, replay } from './sync';
 import { transfer } from './transfer';
 import { web } from './web';
-import { launch, window } from './window';
+import { edit, launch, window } from './window';
 
-const ALL: Measure[] = [pull, window, launch, resources, cli, transfer, replay, web, idle];
+const ALL: Measure[] = [pull, window, edit, launch, resources, cli, transfer, replay, web, idle];
 
 const words = (text?: string): string[] | undefined => text?.match(/\S+/g) ?? undefined;
 const measures = ALL.filter(({ name }) => words(process.env.ONLY)?.includes(name) ?? true);

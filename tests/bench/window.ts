@@ -71,30 +71,42 @@ async function typingAndScrolling(
   return results;
 }
 
+async function openTimed({ desktop }: Dataset): Promise<Window> {
+  const window = await desktop.openWindow();
+  await window.find('[data-task-id]');
+  await window.run(await readFile(path.join(import.meta.dirname, 'in-page.js'), 'utf8'));
+  return window;
+}
+
+export const edit: Measure = {
+  name: 'edit',
+  async each(data) {
+    const window = await openTimed(data);
+    await data.untilIdle();
+    // The page's clock counts whole milliseconds, so a median of such short times would be too coarse.
+    const inFives = async (script: string): Promise<number[]> => {
+      const times = await window.run<number[]>(script);
+      return Array.from({ length: times.length / 5 }, (_, n) => mean(times.slice(n * 5, n * 5 + 5)));
+    };
+    const command = median(await inFives('return bench.pacedPings()'));
+    const samples = await inFives('return bench.edits()');
+    await data.desktop.tray.quit();
+    const floor = { name: 'commit + command', value: median(await data.floor('commit', '25')) + command };
+    return [{ name: 'Edit to on disk', samples, floor, target: '≤ 2×' }];
+  },
+};
+
 export const window: Measure = {
   name: 'window',
   async each(data) {
     // The IndexedDB mirror starts empty, so that the first measures are taken while it fills.
     await data.desktop.run('rm', '-rf', path.join(data.desktop.dataDir, 'webview'));
-    const window = await data.desktop.openWindow();
-    await window.find('[data-task-id]');
-    await window.run(await readFile(path.join(import.meta.dirname, 'in-page.js'), 'utf8'));
+    const window = await openTimed(data);
     const ping = async (): Promise<number> => median(await window.run('return bench.pings()'));
     const results = await typingAndScrolling(window, data, await ping(), ', mirror filling');
     await data.untilIdle();
 
     const command = await ping();
-    const edits = await window.run<number[]>('return bench.edits()');
-    const commit = median(await data.floor('commit', '200'));
-    // The page's clock counts whole milliseconds, so a median of such short times would be too coarse.
-    const fives = Array.from({ length: edits.length / 5 }, (_, n) => mean(edits.slice(n * 5, n * 5 + 5)));
-    results.push({
-      name: 'Edit to on disk',
-      samples: fives,
-      floor: { name: 'commit + command', value: commit + command },
-      target: '≤ 2×',
-    });
-    await data.untilIdle();
     results.push(...(await typingAndScrolling(window, data, command)));
     const floor = {
       name: 'query + command',

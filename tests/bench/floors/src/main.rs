@@ -3,7 +3,7 @@
 use std::{
     error::Error,
     path::{Path, PathBuf},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use clap::Parser;
@@ -15,7 +15,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// `database` is a plain one of Clawtray's. It is only read; scratch files go beside it.
 #[derive(Parser)]
 enum Floor {
-    /// Commits of one small row each, synced to disk
+    /// Commits of one small row each, synced to disk, at the five a second that edits are timed at
     Commit { database: PathBuf, times: usize },
     /// For each word, the newest 100 tasks that have a word beginning so; for "", of all tasks
     Query { database: PathBuf, words: Vec<String> },
@@ -49,7 +49,11 @@ fn scratch(beside: &Path) -> Result<(Connection, tempfile::TempDir)> {
 fn commit(database: &Path, times: usize) -> Result<Vec<f64>> {
     let (db, _folder) = scratch(database)?;
     db.execute_batch("CREATE TABLE t (text TEXT)")?;
-    (0..times).map(|_| timed(|| db.execute("INSERT INTO t VALUES ('one small row')", []))).collect()
+    let commit = |_| {
+        std::thread::sleep(Duration::from_millis(200));
+        timed(|| db.execute("INSERT INTO t VALUES ('one small row')", []))
+    };
+    (0..times).map(commit).collect()
 }
 
 fn rows(db: &Connection, sql: &str) -> rusqlite::Result<Vec<Vec<Value>>> {
