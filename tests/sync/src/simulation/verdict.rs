@@ -126,6 +126,10 @@ fn in_sync_centre(user: &User) -> Vec<Mark> {
         for clash in &conflict.fields {
             let lost = if clash.kept == Some(Side::Yours) { &clash.theirs } else { &clash.yours };
             marks.extend(marks_in(home(conflict.kind, conflict.subject), lost));
+            // A vanished task's last value on the server shows as "before" where an unsent edit covers it.
+            if conflict.reason == clawtray_engine::model::Reason::Vanished {
+                marks.extend(marks_in(home(conflict.kind, conflict.subject), &clash.before));
+            }
         }
     }
     marks
