@@ -16,8 +16,9 @@ use super::{
 };
 use crate::id_of;
 
-/// Far more than any run needs. Devices that are still busy by then are undoing each other's work.
-const MOST_ROUNDS: usize = 12;
+/// Users decide by the toss of a coin, and giving up a project that has unsent tasks is refused, so a
+/// run can take many rounds. Devices that are still busy after these are undoing each other's work.
+const MOST_ROUNDS: usize = 40;
 
 impl Simulation {
     /// Syncs and decides conflicts, until a turn of every device has changed nothing on the server.
