@@ -3,16 +3,19 @@
 use std::path::Path;
 
 use clawtray_engine::SyncStatus;
-use tracing_appender::rolling::{Builder, InitError, Rotation};
+use tracing_appender::rolling::{Builder, Rotation};
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
 const KEPT_DAYS: usize = 7;
 
-pub fn start(data_dir: &Path) -> Result<(), InitError> {
+pub fn start(data_dir: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let folder = data_dir.join("logs");
+    // The appender would make it, but only after complaining that it is missing.
+    std::fs::create_dir_all(&folder)?;
     let files = Builder::new().rotation(Rotation::DAILY).filename_suffix("log").max_log_files(KEPT_DAYS);
     // Libraries are left out, because we cannot vouch for what they write.
     let ours = Targets::new().with_target("clawtray", tracing::Level::INFO);
-    let layer = fmt::layer().with_writer(files.build(data_dir.join("logs"))?).with_filter(ours);
+    let layer = fmt::layer().with_writer(files.build(folder)?).with_filter(ours);
     tracing_subscriber::registry().with(layer).init();
     tracing::info!("Clawtray {} started", env!("CARGO_PKG_VERSION"));
     Ok(())

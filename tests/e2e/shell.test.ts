@@ -1,6 +1,6 @@
 import { readFile, readdir } from 'node:fs/promises';
 import { expect, test } from 'vitest';
-import { startDesktop, until, type Desktop } from './harness';
+import { startDesktop, until } from './harness';
 
 async function childProcesses(pid: number): Promise<string> {
   const threads = await readdir(`/proc/${pid}/task`);
@@ -8,14 +8,6 @@ async function childProcesses(pid: number): Promise<string> {
     threads.map((id) => readFile(`/proc/${pid}/task/${id}/children`, 'utf8').catch(() => '')),
   );
   return lists.join('').trim();
-}
-
-/** Closes the main window as its title bar's button does. */
-async function closeMainWindow(desktop: Desktop): Promise<string> {
-  const id = await until('the window', async () => (await desktop.windowsTitled('Clawtray'))[0]);
-  await desktop.run('xdotool', 'windowactivate', '--sync', id, 'key', 'alt+F4');
-  await expect.poll(() => desktop.windowsTitled('Clawtray')).toEqual([]);
-  return id;
 }
 
 test('in the tray it syncs an edit from the command line, with no webview', async () => {
@@ -93,14 +85,14 @@ test('a task that an agent hands over is in the menu and a notification, as plai
 test('closing the window leaves the app in the tray, and a second launch brings it back', async () => {
   const desktop = await startDesktop();
   const first = desktop.launch();
-  const id = await closeMainWindow(desktop);
+  const id = await desktop.closeWindow('Clawtray');
   expect(await desktop.run('xprop', '-id', id, '_NET_WM_STATE')).not.toContain('HIDDEN');
 
   expect(await desktop.launch().exited).toBe(0);
 
   await expect.poll(() => desktop.windowsTitled('Clawtray')).toEqual([id]);
   expect(await desktop.tray.pid()).toBe(first.pid);
-  await closeMainWindow(desktop);
+  await desktop.closeWindow('Clawtray');
   await desktop.tray.click('Open');
   await expect.poll(() => desktop.windowsTitled('Clawtray')).toEqual([id]);
 });
@@ -111,7 +103,7 @@ test('with no tray host, --tray says how to open the app, and closing only minim
   await expect.poll(() => desktop.notifications()).toEqual([expect.stringContaining('start Clawtray again')]);
 
   desktop.launch();
-  const id = await closeMainWindow(desktop);
+  const id = await desktop.closeWindow('Clawtray');
 
   expect(await desktop.run('xprop', '-id', id, '_NET_WM_STATE')).toContain('_NET_WM_STATE_HIDDEN');
 });

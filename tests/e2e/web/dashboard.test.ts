@@ -39,13 +39,6 @@ async function quit(desktop: Desktop) {
   await expect.poll(() => desktop.windowsTitled(TITLE)).toEqual([]);
 }
 
-/** As its title bar's button does. */
-async function closeDashboard(desktop: Desktop) {
-  const id = await until('the window', async () => (await desktop.windowsTitled(TITLE))[0]);
-  await desktop.run('xdotool', 'windowactivate', '--sync', id, 'key', 'alt+F4');
-  await expect.poll(() => desktop.windowsTitled(TITLE)).toEqual([]);
-}
-
 const isListening = (origin: string) =>
   fetch(origin).then(
     () => true,
@@ -176,7 +169,7 @@ test('the gateway listens only while the window is open, and the window closes w
       fetch('/api/tasks', { method: 'POST', body: '{"title": "Sent while closing"}' });
     return origin`);
   expect((await fetch(origin)).status).toBe(403);
-  await closeDashboard(desktop);
+  await desktop.closeWindow(TITLE);
   await expect.poll(() => isListening(origin)).toBe(false);
   expect(await desktop.cli('list', '--search', 'closing')).toHaveLength(1);
 
@@ -200,7 +193,7 @@ test('the sidebar and the palette open it', async () => {
   const { desktop } = await connected();
   const main = await desktop.openWindow();
   await main.click('nav button', TITLE);
-  await closeDashboard(desktop);
+  await desktop.closeWindow(TITLE);
 
   await main.click('[aria-label="Command palette"]');
   await main.type(TITLE);
