@@ -70,10 +70,10 @@ export const idle: Measure = {
       }
 
       desktop.launch();
-      const window = await until('the window', async () => (await desktop.windowsTitled('Clawtray'))[0]);
+      await until('the window', async () => (await desktop.windowsTitled('Clawtray'))[0]);
       await data.untilIdle();
       const open = memory(app.pid);
-      await desktop.run('xdotool', 'windowactivate', '--sync', window, 'key', 'alt+F4');
+      await desktop.closeWindow('Clawtray');
       await pause(MINUTE + 5_000);
       return [
         { name: 'Idle in the tray, 100,000 tasks', samples: [share], unit: '% of a core', target: '< 0.1' },
