@@ -22,6 +22,9 @@ use crate::{
     output::{Output, plain},
 };
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Args { json, command } = Args::parse();
     let output = Output { json };

@@ -31,6 +31,6 @@ pub use http_transport::HttpTransport;
 pub use read::Pulse;
 pub use roster::{Agent, HistoryEntry, Model};
 pub use steps::{creatable, is_written_whole, next_write};
-pub use task_list::TaskList;
+pub use task_list::{Batch, TaskList};
 pub use token::{BadToken, Token};
 pub use transport::{Body, Broken, Transport};

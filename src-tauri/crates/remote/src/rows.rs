@@ -34,8 +34,14 @@ impl Rows {
 
     /// Calls `found` with each row that `chunk` completes.
     pub fn feed(&mut self, chunk: &[u8], mut found: impl FnMut(&[u8])) -> Result<(), BadList> {
-        let mut start = 0;
-        for (at, &byte) in chunk.iter().enumerate() {
+        let (mut start, mut next) = (0, 0);
+        while next < chunk.len() {
+            if self.in_string && !self.escaped {
+                let Some(plain) = memchr::memchr2(b'"', b'\\', &chunk[next..]) else { break };
+                next += plain;
+            }
+            let (at, byte) = (next, chunk[next]);
+            next += 1;
             if self.in_string {
                 self.in_string = self.escaped || byte != b'"';
                 self.escaped = !self.escaped && byte == b'\\';

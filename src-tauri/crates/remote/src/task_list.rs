@@ -1,12 +1,15 @@
 //! The task list, read as it arrives.
 
+use std::{sync::mpsc, thread};
+
 use bytes::Bytes;
 use clawtray_model::{Id, Kind, Record, Timestamp};
 use http::Method;
 
 use crate::{
-    Failure, Outage, Pulse, Remote,
+    DateLine, Failure, Outage, Pulse, Remote,
     client::{PATIENCE, Reply},
+    decode,
     read::TOMBSTONES,
     rows::Rows,
 };
@@ -14,6 +17,7 @@ use crate::{
 /// Batches start small, so that the first tasks show at once, and grow, since each costs a commit.
 /// An edit waits for at most one.
 const BATCH: (u64, u64) = (500, 4_000);
+const BATCH_BYTES: usize = 8 << 20;
 /// A list that runs this far past the server's own count of its tasks is not going to end.
 const SURPLUS_ROWS: u64 = 10_000;
 
@@ -29,6 +33,26 @@ pub struct TaskList<'a> {
     pub pulse: Pulse,
     /// False on the old server, which lists every task whatever it is asked.
     pub can_be_incremental: bool,
+}
+
+/// Rows of the list, not yet read.
+pub struct Batch {
+    rows: Vec<Vec<u8>>,
+    dates: Option<DateLine>,
+}
+
+impl Batch {
+    /// Gives `take` the tasks, each as soon as another thread has read it. Unreadable rows are skipped.
+    pub fn read<T>(&self, take: impl FnOnce(mpsc::IntoIter<Record>) -> T) -> T {
+        let (sender, tasks) = mpsc::channel();
+        let task = |row: &Vec<u8>| decode::record(Kind::Task, serde_json::from_slice(row).ok()?, self.dates);
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                self.rows.iter().filter_map(task).all(|task| sender.send(task.record).is_ok())
+            });
+            take(tasks.into_iter())
+        })
+    }
 }
 
 impl Remote {
@@ -68,20 +92,24 @@ fn list_outage(failure: Failure) -> Outage {
 }
 
 impl TaskList<'_> {
-    /// The next batch of tasks, or `None` once the list has ended properly. Unreadable rows are skipped.
-    pub async fn next_batch(&mut self) -> Result<Option<Vec<Record>>, Outage> {
-        let mut batch = Vec::new();
+    /// The next batch of tasks, or `None` once the list has ended properly.
+    pub async fn next_batch(&mut self) -> Result<Option<Batch>, Outage> {
+        let mut rows = Vec::new();
         if self.fault.is_none() {
-            self.fault = self.fill(&mut batch).await.err().map(list_outage);
+            self.fault = self.fill(&mut rows).await.err().map(list_outage);
         }
-        if batch.is_empty() { self.fault.clone().map_or(Ok(None), Err) } else { Ok(Some(batch)) }
+        if rows.is_empty() {
+            return self.fault.clone().map_or(Ok(None), Err);
+        }
+        Ok(Some(Batch { rows, dates: self.remote.date_line() }))
     }
 
-    async fn fill(&mut self, batch: &mut Vec<Record>) -> Result<(), Failure> {
+    async fn fill(&mut self, batch: &mut Vec<Vec<u8>>) -> Result<(), Failure> {
         let bad =
             |why: &dyn std::fmt::Display| Failure::Unanswered(format!("the task list is broken, as {why}"));
         let size = self.rows.clamp(BATCH.0, BATCH.1) as usize;
-        while batch.len() < size {
+        let mut bytes = 0;
+        while batch.len() < size && bytes < BATCH_BYTES {
             let Some((reply, rows)) = self.reply.as_mut().filter(|(_, rows)| !rows.ended()) else {
                 let Some(project) = self.projects.pop() else { break };
                 self.reply = match self.remote.open_list(&format!("&project_id={project}")).await {
@@ -91,11 +119,10 @@ impl TaskList<'_> {
                 continue;
             };
             let chunk = reply.chunk().await?.ok_or_else(|| bad(&"it was cut short"))?;
+            bytes += chunk.len();
             let read = |row: &[u8]| {
                 self.rows += 1;
-                let task =
-                    serde_json::from_slice(row).ok().and_then(|row| self.remote.decode(Kind::Task, row));
-                batch.extend(task.map(|listed| listed.record));
+                batch.push(row.to_vec());
             };
             rows.feed(&chunk, read).map_err(|why| bad(&why))?;
             if self.rows > self.pulse.tasks + SURPLUS_ROWS {

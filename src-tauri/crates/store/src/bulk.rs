@@ -5,6 +5,9 @@ use rusqlite::params;
 
 use crate::{Error, Result, Tx};
 
+/// In KiB, which is what the sign means to SQLite.
+const BULK_CACHE: i64 = -32_768;
+
 /// A change to the words by which one task is found.
 pub(crate) struct Rewording {
     pub key: Key,
@@ -18,10 +21,21 @@ impl Tx<'_> {
     /// FTS5 writes out and merges its buffer whenever a statement with a trigger runs, which
     /// otherwise is once for every task.
     pub fn in_bulk<T, E: From<Error>>(&self, write: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        self.put_off.borrow_mut().get_or_insert_default();
+        if self.put_off.borrow().is_some() {
+            return write();
+        }
+        self.put_off.replace(Some(Vec::new()));
+        // A large write touches pages all over the index of ids, more than the usual cache holds.
+        let usual: i64 = self.value("PRAGMA cache_size", [])?.unwrap_or_default();
+        self.set_cache_size(BULK_CACHE)?;
         let result = write();
-        self.put_off.take().into_iter().flatten().try_for_each(|change| self.reword(change))?;
+        let reworded = self.put_off.take().into_iter().flatten().try_for_each(|change| self.reword(change));
+        self.set_cache_size(usual).and(reworded)?;
         result
+    }
+
+    fn set_cache_size(&self, size: i64) -> Result<()> {
+        Ok(self.0.pragma_update(None, "cache_size", size)?)
     }
 
     pub(crate) fn reword(&self, change: Rewording) -> Result<()> {

@@ -65,6 +65,8 @@ impl Link {
         link.leave_untouched(true)?;
         link.connection.busy_timeout(BUSY_TIMEOUT)?;
         link.connection.set_prepared_statement_cache_capacity(96);
+        // Otherwise SQLite plans some statements anew for each value that is bound to them.
+        link.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         link.connection.execute_batch("PRAGMA cipher_log_level = NONE")?;
         if !key.expose().is_empty() {
             link.connection.pragma_update(None, "key", key.expose())?;

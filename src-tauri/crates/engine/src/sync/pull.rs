@@ -137,10 +137,12 @@ impl Round<'_> {
         let is_whole = since.is_none() || !list.can_be_incremental;
         let (mut seen, mut projects, mut arrivals) = (HashSet::new(), BTreeSet::new(), Vec::new());
         while let Some(batch) = list.next_batch().await? {
-            seen.extend(batch.iter().map(Record::id));
-            projects.extend(batch.iter().filter_map(Record::project));
-            self.received += self.engine.write(|work| {
-                work.tx.in_bulk(|| work.absorb_tasks(batch, may_notify.then_some(&mut arrivals)))
+            self.received += batch.read(|tasks| {
+                let tasks = tasks.inspect(|task| {
+                    seen.insert(task.id());
+                    projects.extend(task.project());
+                });
+                self.engine.write(|work| work.absorb_tasks(tasks, may_notify.then_some(&mut arrivals)))
             })?;
             if since.is_none() && list.pulse.tasks >= LONG_PULL && (self.is_shown || self.received > 0) {
                 let progress = Progress { done: seen.len() as u64, total: list.pulse.tasks };
@@ -203,7 +205,7 @@ impl Work<'_> {
     /// Gives how many of `tasks` were news, and adds to `arrivals` the titles of those that came to need the user.
     pub(super) fn absorb_tasks(
         &mut self,
-        tasks: Vec<Record>,
+        tasks: impl IntoIterator<Item = Record>,
         mut arrivals: Option<&mut Vec<String>>,
     ) -> Result<u32> {
         let viewer = self.engine.viewer(self.tx)?;
@@ -211,16 +213,19 @@ impl Work<'_> {
             task.is_some_and(|task| Facets::of(task).passes(Filter::NeedsYou, &viewer))
         };
         let mut news = 0;
-        for task in tasks {
-            let id = task.id();
-            let may_arrive =
-                arrivals.is_some() && needs_you(task.as_task()) && !needs_you(self.tx.task(id)?.as_ref());
-            news += u32::from(self.absorb(task, &Fields::new())?);
-            if may_arrive && let Some(arrivals) = &mut arrivals {
-                arrivals
-                    .extend(self.tx.task(id)?.filter(|task| needs_you(Some(task))).map(|task| task.title));
+        self.tx.in_bulk(|| {
+            for task in tasks {
+                let id = task.id();
+                let may_arrive =
+                    arrivals.is_some() && needs_you(task.as_task()) && !needs_you(self.tx.task(id)?.as_ref());
+                news += u32::from(self.absorb(task, &Fields::new())?);
+                if may_arrive && let Some(arrivals) = &mut arrivals {
+                    arrivals.extend(
+                        self.tx.task(id)?.filter(|task| needs_you(Some(task))).map(|task| task.title),
+                    );
+                }
             }
-        }
-        Ok(news)
+            Ok(news)
+        })
     }
 }

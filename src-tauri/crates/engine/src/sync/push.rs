@@ -79,7 +79,7 @@ async fn freshen(remote: &Remote, since: Timestamp) -> Result<Freshened, Outage>
     let began = (started, list.pulse.time.and_then(|time| time.checked_sub(started.elapsed()).ok()));
     let mut tasks = Vec::new();
     while let Some(batch) = list.next_batch().await? {
-        tasks.extend(batch);
+        batch.read(|read| tasks.extend(read));
     }
     Ok(Freshened { began, tasks })
 }
