@@ -31,6 +31,11 @@ pub(super) struct Announcer {
 }
 
 impl Announcer {
+    /// Whether the link has changed, and has yet to stay so for long enough.
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.link, Some((_, Some(_))))
+    }
+
     pub fn observe(&mut self, engine: &Engine, status: &SyncStatus, settings: &Settings) -> Result<()> {
         if status.server.is_none() {
             return Ok(());

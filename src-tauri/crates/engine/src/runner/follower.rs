@@ -1,6 +1,6 @@
 //! Notices what has changed in the store, whichever process changed it, and passes that on.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use clawtray_model::{Date, Timestamp};
 use clawtray_store::Revision;
@@ -9,8 +9,10 @@ use tokio::time::{sleep, timeout};
 use super::announcer::Announcer;
 use crate::{Engine, Error, Event, Notice, Result, Settings, SyncStatus, account::Account};
 
-/// Asking SQLite whether another process has committed takes microseconds.
+/// How often SQLite is asked whether another process has committed.
 const POLL: Duration = Duration::from_millis(250);
+/// The same, with no window open and nothing under way. Waking up is all that an idle app spends.
+const POLL_AT_REST: Duration = Duration::from_secs(1);
 /// Each look at a locked store asks the keyring.
 const POLL_LOCKED: Duration = Duration::from_secs(1);
 /// A replay commits hundreds of times a second. Listeners need not hear of each.
@@ -58,12 +60,20 @@ impl Engine {
             if is_signalled {
                 sleep(LEAST_BETWEEN_REPORTS).await;
             }
-            is_signalled = timeout(POLL, self.signals.changed.notified()).await.is_ok();
+            let is_busy = self.signals.is_watched.load(Ordering::Relaxed) || follower.is_expecting();
+            is_signalled =
+                timeout(if is_busy { POLL } else { POLL_AT_REST }, self.signals.changed.notified())
+                    .await
+                    .is_ok();
         }
     }
 }
 
 impl Follower {
+    fn is_expecting(&self) -> bool {
+        self.announcer.is_waiting() || self.last.as_ref().is_some_and(|last| last.status.syncing)
+    }
+
     fn note_encryption(&mut self, engine: &Engine, locked: Option<&Error>) {
         let now = (engine.is_encrypted(), engine.is_switching(), locked.map(Error::to_string));
         let was = self.encryption.replace(now.clone());
