@@ -1,7 +1,5 @@
 //! The window's lists, a page at a time.
 
-use std::collections::VecDeque;
-
 use clawtray_model::{
     Date, Id, SavedView, Shelf,
     listing::{Index, Key, Layout, Line, Query, Tally, Viewer},
@@ -64,7 +62,8 @@ pub(crate) struct Lists {
     viewer: Viewer,
     projects: Vec<ProjectNode>,
     search: Option<(String, Option<Vec<Key>>)>,
-    layouts: VecDeque<(Query, Layout)>,
+    /// The most lately used first.
+    layouts: Vec<(Query, Layout)>,
 }
 
 impl Lists {
@@ -76,7 +75,7 @@ impl Lists {
 
     fn over(index: Index, db: &Db, viewer: Viewer) -> Result<Self> {
         let (revision, projects) = (db.revision()?, project_tree(db)?);
-        Ok(Self { index, revision, viewer, projects, search: None, layouts: VecDeque::new() })
+        Ok(Self { index, revision, viewer, projects, search: None, layouts: Vec::new() })
     }
 
     fn caught_up(mut self, db: &Db, viewer: Viewer) -> Result<Self> {
@@ -92,7 +91,7 @@ impl Lists {
     /// Brings the layout of `query` to the front of `layouts`.
     fn lay_out(&mut self, db: &Db, query: &Query) -> Result<()> {
         if let Some(kept) = self.layouts.iter().position(|(kept, _)| kept == query) {
-            self.layouts.swap(0, kept);
+            self.layouts[..=kept].rotate_right(1);
             return Ok(());
         }
         let found = match &mut self.search {
@@ -103,11 +102,17 @@ impl Lists {
             query.project.map(|root| db.resolve(root)).transpose()?.map(|root| subtree(&self.projects, root));
         let selected = self.index.select(query, &self.viewer, projects.as_deref(), found.as_deref());
         let headings: Vec<Id> = self.projects.iter().map(|project| project.id).collect();
+        // Lists that are on show together have no task in common, so more lines than tasks are stale ones.
+        let mut lines = selected.len();
         self.layouts.truncate(KEPT_LAYOUTS - 1);
-        self.layouts.push_front((
-            query.clone(),
-            Layout::new(&self.index, selected, query, self.viewer.today, &headings),
-        ));
+        self.layouts.retain(|(_, layout)| {
+            lines += layout.tasks;
+            lines <= self.index.capacity()
+        });
+        self.layouts.insert(
+            0,
+            (query.clone(), Layout::new(&self.index, selected, query, self.viewer.today, &headings)),
+        );
         Ok(())
     }
 }

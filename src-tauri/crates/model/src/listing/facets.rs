@@ -1,6 +1,6 @@
 //! The little of a task that decides which lists it is in, and where.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, sync::Arc};
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -20,8 +20,8 @@ pub struct Facets {
     pub priority: Priority,
     /// Counts the status `archived` as archived.
     pub shelf: Shelf,
-    pub owner: Option<Box<str>>,
-    pub labels: Box<[Box<str>]>,
+    pub owner: Option<Arc<str>>,
+    pub labels: Arc<[Box<str>]>,
     pub start: Option<Date>,
     pub due: Option<Date>,
     pub created_ms: i64,

@@ -3,6 +3,8 @@
 use std::{
     cmp::Ordering,
     collections::{BTreeMap, BTreeSet},
+    hash::Hash,
+    sync::Arc,
 };
 
 use foldhash::{HashMap, HashSet};
@@ -22,6 +24,9 @@ pub struct Index {
     /// Which tasks have a parent. Lists walk the tasks out of memory order, and this fits in the cache.
     has_parent: Vec<bool>,
     orders: HashMap<Sort, Vec<Key>>,
+    /// Most tasks have the owner and the labels of others. A copy for each would be a third of the index.
+    owners: HashSet<Arc<str>>,
+    labels: HashSet<Arc<[Box<str>]>>,
 }
 
 /// The numbers in the sidebar. All but `filters` count open tasks.
@@ -56,7 +61,11 @@ impl Index {
             }
         }
         self.has_parent[slot] = facets.as_ref().is_some_and(|facets| facets.parent.is_some());
-        self.tasks[slot] = facets;
+        self.tasks[slot] = facets.map(|facets| Facets {
+            owner: facets.owner.map(|owner| shared(&mut self.owners, owner)),
+            labels: shared(&mut self.labels, facets.labels),
+            ..facets
+        });
         if let Some(new) = &self.tasks[slot] {
             self.keys.insert(new.id, key);
             for (sort, order) in &mut self.orders {
@@ -86,7 +95,7 @@ impl Index {
     }
 
     /// One more than the highest key.
-    pub(super) fn capacity(&self) -> usize {
+    pub fn capacity(&self) -> usize {
         self.tasks.len()
     }
 
@@ -124,7 +133,7 @@ impl Index {
     }
 
     /// Every task, in this order. Sorted on first use, and kept sorted from then on.
-    pub fn order(&mut self, sort: Sort) -> &[Key] {
+    fn order(&mut self, sort: Sort) -> &[Key] {
         self.orders.entry(sort).or_insert_with(|| {
             let mut order: Vec<Key> =
                 (0..self.tasks.len() as Key).filter(|key| self.tasks[*key as usize].is_some()).collect();
@@ -169,6 +178,13 @@ impl Index {
             statuses,
         }
     }
+}
+
+fn shared<T: Hash + Eq + ?Sized>(known: &mut HashSet<Arc<T>>, value: Arc<T>) -> Arc<T> {
+    known.get(&value).cloned().unwrap_or_else(|| {
+        known.insert(value.clone());
+        value
+    })
 }
 
 fn facets(tasks: &[Option<Facets>], key: Key) -> &Facets {

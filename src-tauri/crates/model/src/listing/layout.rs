@@ -131,12 +131,19 @@ struct Nester<'a> {
 
 impl Nester<'_> {
     fn lay_out(&mut self, members: &[Key], lines: &mut Vec<Line>) {
+        if !self.nested {
+            return lines.extend(members.iter().map(|&key| Line::Task {
+                key,
+                depth: 0,
+                subtasks: 0,
+                collapsed: false,
+            }));
+        }
         members.iter().for_each(|key| self.placed[*key as usize] = false);
         let mut subtasks = HashMap::<Key, Vec<Key>>::default();
         let mut roots = Vec::with_capacity(members.len());
         for &key in members {
-            let parent = self.nested.then(|| self.index.parent_of(key)).flatten();
-            match parent.filter(|parent| !self.placed[*parent as usize]) {
+            match self.index.parent_of(key).filter(|parent| !self.placed[*parent as usize]) {
                 Some(parent) => subtasks.entry(parent).or_default().push(key),
                 None => roots.push(key),
             }
