@@ -7,9 +7,9 @@ mod bridge;
 mod launch;
 mod logs;
 mod notifications;
-#[cfg(target_os = "linux")]
-mod nvidia;
 mod placement;
+#[cfg(target_os = "linux")]
+mod renderer;
 mod shell;
 mod shortcut;
 mod tray;
@@ -26,10 +26,13 @@ use tauri::{AppHandle, RunEvent};
 use crate::{launch::Launch, shell::Shell};
 
 fn main() -> ExitCode {
-    let launch = Launch::parse();
+    // SAFETY: no thread has been started yet.
     #[cfg(target_os = "linux")]
-    nvidia::work_around();
-    match run(launch) {
+    #[expect(unsafe_code)]
+    unsafe {
+        renderer::choose();
+    }
+    match run(Launch::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             // Started from a desktop entry, nobody sees standard error.
@@ -59,11 +62,13 @@ fn run(launch: Launch) -> Result<(), Box<dyn std::error::Error>> {
         eprintln!("clawtray: nothing will be logged: {error}");
     }
 
-    let app = tauri::Builder::default()
+    let builder = tauri::Builder::default();
+    #[cfg(not(target_os = "linux"))]
+    let builder = builder.plugin(tauri_plugin_global_shortcut::Builder::new().build());
+    let app = builder
         .plugin(single_instance.build())
         .plugin(autostart::plugin())
         .plugin(tauri_plugin_dialog::init())
-        .plugin(tauri_plugin_global_shortcut::Builder::new().build())
         .manage(Shell::new(engine)?)
         .invoke_handler(tauri::generate_handler![bridge::call])
         .on_window_event(windows::handle_event)

@@ -1,17 +1,25 @@
-//! WebKitGTK's DMA-BUF renderer leaves windows blank on NVIDIA's own driver.
+//! Where WebKitGTK should not paint through OpenGL.
 
-use std::{env, os::unix::process::CommandExt, path::Path, process::Command};
+use std::{env, fs, path::Path};
 
 const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
 
-/// On that driver, starts again with the renderer off, unless the user has set the switch either way.
-/// Starting again is the one way to set a variable that needs no unsafe code.
-pub fn work_around() {
-    if Path::new("/sys/module/nvidia").exists()
-        && env::var_os(SWITCH).is_none()
-        && let Ok(program) = env::current_exe()
-    {
-        let error = Command::new(program).args(env::args_os().skip(1)).env(SWITCH, "1").exec();
-        eprintln!("clawtray: if the window stays blank, set {SWITCH}=1 ({error})");
+/// Has WebKit paint in software, unless the user has set the switch either way, in two cases. On
+/// NVIDIA's own driver, OpenGL leaves windows blank. With no GPU, as in most virtual machines, it is
+/// emulated, which is slower than painting directly and takes more memory.
+///
+/// # Safety
+///
+/// It may set an environment variable, so no other thread may be running.
+#[expect(unsafe_code)]
+pub unsafe fn choose() {
+    if env::var_os(SWITCH).is_none() && (Path::new("/sys/module/nvidia").exists() || !has_gpu()) {
+        // SAFETY: the caller's promise.
+        unsafe { env::set_var(SWITCH, "1") };
     }
+}
+
+fn has_gpu() -> bool {
+    let mut devices = fs::read_dir("/dev/dri").into_iter().flatten().flatten();
+    devices.any(|device| device.file_name().as_encoded_bytes().starts_with(b"renderD"))
 }

@@ -21,6 +21,8 @@ const LISTED_TASKS: usize = 4;
 const MAX_LABEL: usize = 48;
 /// A replay changes the status many times a second, and each redraw is a trip through the panel.
 const LEAST_BETWEEN_REDRAWS: Duration = Duration::from_millis(200);
+/// The first one reads every task, which would hold up a window that is starting.
+const BEFORE_FIRST_REDRAW: Duration = Duration::from_millis(600);
 
 const OPEN: &str = "open";
 const QUICK_ADD: &str = "quick-add";
@@ -99,6 +101,7 @@ impl Tray {
         let (app, mut drawn) =
             (app.clone(), Drawn { icon, status_line, summary: status.summary, health, attention });
         thread::Builder::new().name("tray".into()).spawn(move || {
+            thread::sleep(BEFORE_FIRST_REDRAW);
             for () in requests {
                 if let Err(error) = drawn.redraw(&app) {
                     tracing::warn!("the tray could not be updated: {error}");

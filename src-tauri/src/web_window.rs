@@ -99,7 +99,7 @@ fn build(app: &AppHandle, gateway: &Gateway, is_encrypted: bool) -> tauri::Resul
         stays
     };
     let opener = app.clone();
-    WebviewWindowBuilder::new(app, WEB, WebviewUrl::External(entrance))
+    let window = WebviewWindowBuilder::new(app, WEB, WebviewUrl::External(entrance))
         .title("Web dashboard")
         .inner_size(1280.0, 820.0)
         .min_inner_size(800.0, 560.0)
@@ -117,6 +117,6 @@ fn build(app: &AppHandle, gateway: &Gateway, is_encrypted: bool) -> tauri::Resul
                 _ = window.navigate(url);
             }
             NewWindowResponse::Deny
-        })
-        .build()
+        });
+    windows::build(window)
 }

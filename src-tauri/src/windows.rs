@@ -4,6 +4,7 @@ use std::{
     sync::{
         Mutex,
         atomic::{AtomicU64, Ordering},
+        mpsc,
     },
     thread,
     time::Duration,
@@ -12,7 +13,7 @@ use std::{
 use clawtray_engine::Theme;
 use tauri::{
     AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent, Wry,
-    window::Color,
+    webview::PageLoadEvent, window::Color,
 };
 
 use crate::{
@@ -25,6 +26,8 @@ use crate::{
 pub const MAIN: &str = "main";
 pub const QUICK_ADD: &str = "quick-add";
 
+/// A window does not wait longer than this for a slow server's page.
+const SHOW_WITHIN: Duration = Duration::from_millis(700);
 /// A hidden window comes back at once, but holds over 100 MiB. After this long it is destroyed.
 const KEEP_HIDDEN: Duration = Duration::from_secs(60);
 /// There, a window that is shown again has dead title-bar buttons. This is just time to save.
@@ -92,12 +95,30 @@ fn open(
                 bridge::emit_to(&app, label, &ShellEvent::Shown);
                 raise(&window)
             }
-            None => shape(&app, own_window(&app, label, page)).build().map(drop),
+            None => build(shape(&app, own_window(&app, label, page))).map(drop),
         };
         if let Err(error) = opened {
             tracing::error!("the window could not be opened: {error}");
         }
     });
+}
+
+/// Builds a window, and shows it once its page has loaded. If GTK draws a webview any sooner,
+/// WebKitGTK's two processes wait for each other until one gives up, after 500 ms.
+pub fn build(window: Builder) -> tauri::Result<WebviewWindow> {
+    let (loaded, has_loaded) = mpsc::channel();
+    let window = window.visible(false).on_page_load(move |_, load| {
+        if load.event() == PageLoadEvent::Finished {
+            _ = loaded.send(());
+        }
+    });
+    let window = window.build()?;
+    let shown = window.clone();
+    thread::spawn(move || {
+        _ = has_loaded.recv_timeout(SHOW_WITHIN);
+        shown.show()
+    });
+    Ok(window)
 }
 
 pub fn raise(window: &WebviewWindow) -> tauri::Result<()> {

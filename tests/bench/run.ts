@@ -3,12 +3,13 @@
 import { cpus, totalmem } from 'node:os';
 import { cli } from './cli';
 import { Dataset } from './datasets';
+import { launch } from './launch';
 import { HEADER, row, type Measure } from './report';
 import { idle, resources } from './resources';
 import { pull, replay } from './sync';
 import { transfer } from './transfer';
 import { web } from './web';
-import { edit, launch, window } from './window';
+import { edit, window } from './window';
 
 const ALL: Measure[] = [pull, window, edit, launch, resources, cli, transfer, replay, web, idle];
 

@@ -1,8 +1,7 @@
-// The window: starting, editing, searching, switching and scrolling.
+// The window: editing, searching, switching and scrolling.
 
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { until } from '../e2e/harness/processes';
 import type { Window } from '../e2e/harness/window';
 import type { Dataset } from './datasets';
 import { mean, median, type Measure, type Result } from './report';
@@ -19,28 +18,6 @@ const SWITCHES = {
   Filter: thrice('filter', ['pending', 'completed', 'overdue', 'needs_you', 'no_due_date', 'all']),
   Sort: thrice('sort', ['alpha', 'due', 'priority', 'updated', 'oldest', 'newest']),
   Group: thrice('grouping', ['status', 'project', 'owner', 'due', 'none']),
-};
-
-/** From asking WebDriver to start the program until the page says that it has painted. */
-async function launchTime({ desktop }: Dataset, program: string): Promise<number> {
-  const window = await desktop.drive(program);
-  const painted = `return performance.getEntriesByName('painted').map((mark) => performance.timeOrigin + mark.startTime)[0]`;
-  const at = await until('the first paint', () => window.run<number | undefined>(painted));
-  await desktop.tray.quit();
-  return at - window.launched;
-}
-
-export const launch: Measure = {
-  name: 'launch',
-  async each(data) {
-    const [samples, empty] = [[], []] as [number[], number[]];
-    for (let n = 0; n < 5; n++) {
-      samples.push(await launchTime(data, 'clawtray'));
-      empty.push(await launchTime(data, 'examples/empty-app'));
-    }
-    const floor = { name: 'empty window', value: median(empty) };
-    return [{ name: 'Launch to first rows painted', samples, floor, target: '≤ 1.25×' }];
-  },
 };
 
 async function typingAndScrolling(

@@ -23,6 +23,7 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
             settings: engine.settings()?,
             status: engine.status()?,
             has_tasks: engine.has_tasks()?,
+            today: engine.today(),
         }),
         Call::TakePlace => Reply::TakePlace(windows::take_place()),
         Call::Desktop => Reply::Desktop(Desktop {

@@ -292,6 +292,8 @@ pub struct Start {
     pub settings: Settings,
     pub status: SyncStatus,
     pub has_tasks: bool,
+    #[ts(as = "String")]
+    pub today: clawtray_engine::model::Date,
 }
 
 /// The settings that the OS holds, and what it allows.

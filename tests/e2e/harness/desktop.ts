@@ -50,6 +50,11 @@ export class Desktop {
     this.env = { PATH: process.env.PATH, LANG: 'C.UTF-8', NO_AT_BRIDGE: '1', GTK_A11Y: 'none', ...folders };
   }
 
+  /** Has WebKit paint through OpenGL, as it does with a GPU. WebDriver takes screenshots only then. */
+  useOpenGl(isOn = true): void {
+    this.env.WEBKIT_DISABLE_DMABUF_RENDERER = isOn ? '0' : undefined;
+  }
+
   static async start({ trayHost = true, keyring = false }: DesktopOptions = {}): Promise<Desktop> {
     const desktop = new Desktop(await mkdtemp(path.join(tmpdir(), 'clawtray-')));
     const { home, env } = desktop;
@@ -70,6 +75,8 @@ export class Desktop {
       '-nolisten',
       'tcp',
       '-noreset',
+      '-fbdir',
+      home,
     );
     const bus = desktop.spawn('dbus-daemon', `--config-file=${home}/bus.xml`, '--nofork', '--print-address');
     env.DISPLAY = `:${await display.line()}`;

@@ -19,6 +19,7 @@ export { Key, Window } from './window';
 
 export async function startDesktop(options?: DesktopOptions): Promise<Desktop> {
   const desktop = await Desktop.start(options);
+  desktop.useOpenGl();
   onTestFinished(() => desktop.stop());
   return desktop;
 }

@@ -35,22 +35,17 @@ async function webDriver<T>(method: string, url: string, body?: object): Promise
 }
 
 export class Window {
-  private constructor(
-    private readonly session: string,
-    /** When the driver was asked to start the program. */
-    readonly launched: number,
-  ) {}
+  private constructor(private readonly session: string) {}
 
   static async open(driverUrl: string, binary: string, args: string[]): Promise<Window> {
     await until('WebDriver', () => webDriver('GET', `${driverUrl}/status`));
     const capabilities = {
       alwaysMatch: { 'webkitgtk:browserOptions': { binary, args }, timeouts: { script: 5_000 } },
     };
-    const launched = Date.now();
     const { sessionId } = await webDriver<{ sessionId: string }>('POST', `${driverUrl}/session`, {
       capabilities,
     });
-    const window = new Window(`${driverUrl}/session/${sessionId}`, launched);
+    const window = new Window(`${driverUrl}/session/${sessionId}`);
     await until('the page', () =>
       window.run(`return location.href !== 'about:blank' && document.readyState === 'complete'`),
     );

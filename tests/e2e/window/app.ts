@@ -91,6 +91,7 @@ export function useApp(options?: Parameters<Desktop['server']>[0]): App {
   const app = new App();
   beforeAll(async () => {
     app.desktop = await Desktop.start();
+    app.desktop.useOpenGl();
     app.server = await app.desktop.server(options);
     await app.desktop.cli('connect', app.server.url);
     await app.desktop.cli('sync');

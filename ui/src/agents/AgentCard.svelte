@@ -4,7 +4,7 @@
   import { live } from '../offline/live.svelte';
   import { follow } from '../offline/query.svelte';
   import { findTasks } from '../tasks/query';
-  import { sentence } from '../tasks/words';
+  import { figure, sentence } from '../tasks/words';
 
   const { agent, isChosen, onclick }: { agent: Agent; isChosen: boolean; onclick: () => void } = $props();
 
@@ -25,7 +25,7 @@
   <span class="actions">
     <span class={['dot', { present: isPresent }]}></span>
     <strong class="clip grow"><bdi>{agent.name}</bdi></strong>
-    <span class="muted">{(live.overview.counts.owners[id] ?? 0).toLocaleString()} open</span>
+    <span class="muted">{figure(live.overview.counts.owners[id] ?? 0)} open</span>
   </span>
   <span class="muted clip">
     {agent.presence ? sentence(agent.presence) : 'Presence unknown'}{#if agent.lastSeen}, seen <Ago

@@ -16,6 +16,7 @@
   import { followTheme } from './theme.svelte';
 
   const ROSTER_EVERY_MS = 20_000;
+  const REST_WITHIN_MS = 300;
 
   let later = $state.raw<typeof import('./secondary')>();
   let hasBegun = $state(live.hasTasks);
@@ -27,7 +28,13 @@
   });
 
   followTheme(() => live.view.theme);
-  setTimeout(async () => (later = await import('./secondary')));
+
+  // The list comes first. A hidden window gets no frames, so there is also a timer.
+  const loadRest = async () => (later ??= await import('./secondary'));
+  setTimeout(loadRest, live.hasTasks && live.view.view === 'list' ? REST_WITHIN_MS : 0);
+  $effect(() => {
+    if (!later && selection.rows?.page) requestAnimationFrame(() => setTimeout(loadRest));
+  });
 
   $effect(() => {
     const refresh = () => void syncManager.refreshRoster(live.online && !document.hidden);

@@ -5,6 +5,7 @@
   import { showTaskMenu } from '../commands/menus';
   import { TASK_COMMANDS } from '../commands/task-commands';
   import { selection } from '../tasks/selection.svelte';
+  import { figure } from '../tasks/words';
 
   /** The commands with these keys get a button. The rest are in the menu. */
   const COMMON = ['c', 's', 'p', 'a', 'l', 'd', 'e', 'Delete'];
@@ -12,7 +13,7 @@
 
 {#if selection.checked.size > 0}
   <div class="bar" role="toolbar" aria-label="Selected tasks">
-    <strong class="grow clip" role="status">{selection.checked.size.toLocaleString()} selected</strong>
+    <strong class="grow clip" role="status">{figure(selection.checked.size)} selected</strong>
     {#each TASK_COMMANDS.filter((command) => COMMON.includes(command.keys?.[0] ?? '') && isAvailable(command)) as command (command.title)}
       <button
         class="icon"

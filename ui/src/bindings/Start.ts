@@ -6,4 +6,4 @@ import type { ViewState } from "./ViewState";
 /**
  * All that a window needs before its first paint.
  */
-export type Start = { state: ViewState, settings: Settings, status: SyncStatus, hasTasks: boolean, };
+export type Start = { state: ViewState, settings: Settings, status: SyncStatus, hasTasks: boolean, today: string, };

@@ -11,7 +11,7 @@
   import { selection } from '../tasks/selection.svelte';
   import StatusIcon from '../tasks/StatusIcon.svelte';
   import VirtualRows from '../tasks/VirtualRows.svelte';
-  import { sentence } from '../tasks/words';
+  import { figure, sentence } from '../tasks/words';
   import Card from './Card.svelte';
 
   const HEIGHT = 84;
@@ -117,7 +117,7 @@
     <section class={{ over: held?.over === status && held.task.status !== status }} data-column={status}>
       <h2 class="actions">
         <StatusIcon {status} /><span class="clip">{sentence(status)}</span><span class="muted">
-          {rows.page?.tasks.toLocaleString()}
+          {rows.page && figure(rows.page.tasks)}
         </span>
       </h2>
       <VirtualRows {rows} query={{ ...place.query, status }} height={HEIGHT} label={sentence(status)}>

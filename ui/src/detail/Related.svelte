@@ -13,6 +13,7 @@
   import { pickDependency } from '../tasks/pickers';
   import { selection } from '../tasks/selection.svelte';
   import Tick from '../tasks/Tick.svelte';
+  import { figure } from '../tasks/words';
 
   const { detail }: { detail: Detail } = $props();
   const { row, subtasks, subtaskCount, dependencies } = $derived(detail);
@@ -52,7 +53,7 @@
   <h2>Subtasks</h2>
   {@render tasks(subtasks, 'Move to the top level', detach)}
   {#if subtaskCount > subtasks.length}<p class="line muted">
-      And {(subtaskCount - subtasks.length).toLocaleString()} more, in the list.
+      And {figure(subtaskCount - subtasks.length)} more, in the list.
     </p>{/if}
   <label class="line add">
     <Plus size={14} />

@@ -5,7 +5,7 @@
   import { longDay } from '../tasks/days';
   import { chevron } from '../tasks/row-icons';
   import StatusIcon from '../tasks/StatusIcon.svelte';
-  import { sentence } from '../tasks/words';
+  import { figure, sentence } from '../tasks/words';
 
   const {
     line,
@@ -27,7 +27,7 @@
     <span class={['glyph muted', { folded: line.collapsed }]} {@attach chevron}></span>
     {#if grouping === 'status'}<StatusIcon status={line.key} />{/if}
     <strong class="clip"><bdi>{name}</bdi></strong>
-    <span class="muted">{line.tasks.toLocaleString()}</span>
+    <span class="muted">{figure(line.tasks)}</span>
   </button>
 </div>
 

@@ -14,7 +14,7 @@ class Live {
   status = $state.raw() as SyncStatus;
   hasTasks = $state(false);
   overview = $state.raw<Overview>({
-    today: new Date().toLocaleDateString('sv'),
+    today: '',
     counts: { filters: {}, projects: {}, categories: {}, owners: {}, statuses: [] },
     projects: [],
     views: [],

@@ -13,9 +13,12 @@ import { eraseSaved, isSavedUnderOtherKey, salvageSaved, save } from './saved-st
 const AFTER_CHANGE_MS = 1_000;
 /** Leaves the processor to the user during a long fill. */
 const BETWEEN_BATCHES_MS = 25;
+/** A worker holds megabytes, and starts again in milliseconds. */
+const WORKER_RESTS_AFTER_MS = 1_500;
 
 let worker: Worker | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
+let resting: ReturnType<typeof setTimeout> | undefined;
 let isDue = false;
 
 function ask<M extends keyof Methods>(method: M, ...args: Parameters<Methods[M]>) {
@@ -85,7 +88,16 @@ async function pass() {
   if (mirror) await fill(cursor);
 }
 
-const run = coalesce(() => attempt(pass()));
+function stopWorker() {
+  worker?.terminate();
+  worker = undefined;
+}
+
+const run = coalesce(async () => {
+  clearTimeout(resting);
+  await attempt(pass());
+  resting = setTimeout(stopWorker, WORKER_RESTS_AFTER_MS);
+});
 
 /** Settles once both copies are up to date, or have failed to be. */
 export function flushMirror() {

@@ -78,8 +78,8 @@ function hear(event: Event) {
 }
 
 async function read() {
-  const { state, settings, status, hasTasks } = await call('start');
-  Object.assign(live, { view: state, settings, status, hasTasks });
+  const { state, settings, status, hasTasks, today } = await call('start');
+  Object.assign(live, { view: state, settings, status, hasTasks, overview: { ...live.overview, today } });
 }
 
 async function load() {

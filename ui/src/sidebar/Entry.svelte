@@ -1,6 +1,7 @@
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import type { Choice } from '../kit/overlays.svelte';
+  import { figure } from '../tasks/words';
 
   interface Props {
     title: string;
@@ -30,7 +31,7 @@
   >
     <span class="glyph"><Icon size={15} /></span>
     <span class="clip grow"><bdi>{title}</bdi></span>
-    {#if count}<span class={['count', { urgent: isUrgent }]}>{count.toLocaleString()}</span>{/if}
+    {#if count}<span class={['count', { urgent: isUrgent }]}>{figure(count)}</span>{/if}
   </button>
   {#if onmenu}
     <button class="icon" aria-label="Actions for {title}" onclick={(event) => onmenu(event.currentTarget)}>

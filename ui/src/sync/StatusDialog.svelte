@@ -5,6 +5,7 @@
   import { live } from '../offline/live.svelte';
   import { OfflineUIManager as ui } from '../offline/offline-ui.svelte';
   import TokenWarning from '../settings/TokenWarning.svelte';
+  import { figure } from '../tasks/words';
 
   const status = $derived(live.status);
   const close = () => (ui.isStatusOpen = false);
@@ -22,7 +23,7 @@
     <dt>Syncing</dt>
     <dd>{ui.isSyncing ? 'Yes' : 'No'}</dd>
     <dt>Pending operations</dt>
-    <dd>{status.pending.toLocaleString()}</dd>
+    <dd>{figure(status.pending)}</dd>
     <dt>Last sync</dt>
     <dd>
       {#if status.lastSyncTime}<Ago at={status.lastSyncTime} />{:else}Never{/if}

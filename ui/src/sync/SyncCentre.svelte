@@ -15,6 +15,7 @@
   import { syncManager } from '../offline/sync-manager';
   import Recovered from '../safety/Recovered.svelte';
   import TokenWarning from '../settings/TokenWarning.svelte';
+  import { figure } from '../tasks/words';
   import Change from './Change.svelte';
   import Conflict from './Conflict.svelte';
 
@@ -111,7 +112,7 @@
           </p>{/if}
       {/each}
       {#if status.pending > waiting.length}<p class="muted">
-          And {(status.pending - waiting.length).toLocaleString()} more.
+          And {figure(status.pending - waiting.length)} more.
         </p>{/if}
     </Section>
   {/if}

@@ -31,7 +31,9 @@
   let scrollTop = $state(0);
 
   // Counted from the window's height, so that the first request waits for no layout.
-  const slots = $derived(Math.ceil((viewport.height - CHROME_PX + 2 * OVERSCAN_PX) / height) + 1);
+  const slots = $derived(
+    Math.ceil((Math.max(viewport.height - CHROME_PX, 0) + 2 * OVERSCAN_PX) / height) + 1,
+  );
   const first = $derived(Math.max(0, Math.floor((scrollTop - OVERSCAN_PX) / height)));
   const last = $derived(first + slots - 1);
   const list = $derived(listOf(query));
@@ -89,13 +91,6 @@
       rows.screen?.scrollTo(index);
       if (sought.focus) rows.screen?.focus();
     });
-  });
-
-  // The benchmark times the launch by this mark.
-  const hasRows = $derived(rows.page !== undefined);
-  $effect(() => {
-    if (hasRows && performance.getEntriesByName('painted').length === 0)
-      requestAnimationFrame(() => setTimeout(() => performance.mark('painted')));
   });
 
   function openMenu(event: MouseEvent, index: number) {

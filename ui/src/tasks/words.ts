@@ -49,8 +49,12 @@ export const PRIORITIES: Record<Priority, string> = {
 /** `in_progress` as `In progress`. */
 export const sentence = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+let numbers: Intl.NumberFormat | undefined;
+/** With the user's thousands separator. `toLocaleString` would make a formatter for every call. */
+export const figure = (count: number) =>
+  count < 1_000 ? String(count) : (numbers ??= new Intl.NumberFormat()).format(count);
+
+export const counted = (count: number, noun: string) => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Short enough to leave room for the rest of a message. */
 export function quoted(title: string) {

@@ -7,7 +7,7 @@ import { ask } from '../kit/overlays.svelte';
 import { call, codeOf, messageOf } from '../offline/bridge';
 import { showNotice } from '../offline/offline-ui.svelte';
 import { offerUndo } from '../tasks/actions';
-import { counted } from '../tasks/words';
+import { counted, figure } from '../tasks/words';
 
 class Transfer {
   doing = $state('');
@@ -45,8 +45,8 @@ export async function importTasks(
     const { added, updated, unchanged, skipped } = report;
     const outcome = [
       `Imported ${counted(added, 'new task')}`,
-      updated > 0 && `${updated.toLocaleString()} updated`,
-      unchanged > 0 && `${unchanged.toLocaleString()} already here`,
+      updated > 0 && `${figure(updated)} updated`,
+      unchanged > 0 && `${figure(unchanged)} already here`,
       report.recovered > 0 && `${counted(report.recovered, 'change')} to review in the Sync centre`,
       skipped.length > 0 && `${counted(skipped.length, 'row')} skipped`,
     ];
