@@ -43,19 +43,19 @@ pub fn run(out: Output) -> Result<ExitCode> {
     let options = Options::from_env()?;
     let (folder, keyring) = (options.data_dir.display().to_string(), options.keyring.state());
     let mut checks = match Engine::open(options).and_then(|engine| {
-        engine.take_rebuilt().inspect(|report| eprintln!("clawtray-cli: {report}"));
+        crate::report_rebuild(&engine);
         crate::encryption::unlock(&engine).and_then(|()| engine.check_database()).map(|()| engine)
     }) {
         Ok(engine) => [ok("database", format!("Intact, in {folder}."))]
             .into_iter()
             .chain(server_and_token(&engine)?)
             .collect(),
+        Err(error) if error.is_locked() => {
+            vec![problem("database", &error, "Run this at a terminal, or set CLAWTRAY_PASSPHRASE.")]
+        }
         Err(error) => {
-            vec![problem(
-                "database",
-                &error,
-                "If it is damaged, `clawtray-cli backup now` sets it aside and rebuilds it.",
-            )]
+            let fix = "If it is damaged, `clawtray-cli backup now` sets it aside and rebuilds it.";
+            vec![problem("database", &error, fix)]
         }
     };
     checks.push(match keyring {

@@ -22,6 +22,7 @@ use crate::{
     output::{Output, plain},
 };
 
+/// A pull frees on one thread what it allocated on another, which takes a third longer with glibc's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -62,8 +63,14 @@ fn run(command: Command, out: Output) -> Result<ExitCode> {
     if is_sync && let Err(error) = engine.back_up_if_due() {
         complain(&error);
     }
-    engine.take_rebuilt().inspect(|report| eprintln!("clawtray-cli: {report}"));
+    report_rebuild(engine);
     outcome
+}
+
+fn report_rebuild(engine: &Engine) {
+    if let Some(report) = engine.take_rebuilt() {
+        eprintln!("clawtray-cli: {}", plain(&report));
+    }
 }
 
 fn carry_out(engine: &Engine, command: Command, out: Output) -> Result<ExitCode> {

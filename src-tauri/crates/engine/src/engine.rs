@@ -127,7 +127,7 @@ impl Engine {
         self.events.subscribe()
     }
 
-    /// The records whose visible form is not their base with the queue applied. Always none.
+    /// The records whose visible form is not their base with the queue applied. Tests check that there are none.
     pub fn inconsistent_records(&self) -> Result<Vec<Id>> {
         self.read(|db| Ok(db.inconsistent_records()?))
     }

@@ -34,7 +34,7 @@ mod vault;
 pub mod web;
 mod work;
 
-pub use account::{Connected, Keyring, KeyringState, OnOtherServer, SystemKeyring, TokenHome};
+pub use account::{Connected, Keyring, KeyringState, OnOtherServer, TokenHome};
 pub use agents::{Aged, Roster};
 pub use clawtray_model as model;
 pub use clawtray_model::quick_add::{QuickAdd, QuickToken, QuickTokenKind};

@@ -274,8 +274,7 @@ impl Engine {
             }
             let (mut queue, mut room) = (Vec::new(), SAVED_STATE_BYTES);
             for change in db.newest_changes(SAVED_CHANGES)? {
-                let item =
-                    queue_record(&change, db.visible(change.subject)?.as_ref().map_or("", Record::name));
+                let item = queue_record(&change, &db.name_of(change.subject)?);
                 if let Some(left) = room.checked_sub(json(&item).to_string().len()) {
                     room = left;
                     queue.push(item);

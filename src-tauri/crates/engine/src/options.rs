@@ -6,7 +6,7 @@ use clawtray_model::{Id, Timestamp};
 use clawtray_remote::{HttpTransport, Token, Transport};
 use jiff::tz::TimeZone;
 
-use crate::{Error, Keyring, Result, SystemKeyring};
+use crate::{Error, Keyring, Result, account::SystemKeyring};
 
 #[derive(Clone)]
 pub struct Options {

@@ -1,6 +1,8 @@
 //! The one wrapper around every write: it commits, records the undo step and reports what happened.
 
-use clawtray_model::{Action, Change, ChangeState, Conflict, Id, Kind, Record, Timestamp};
+use std::cell::RefCell;
+
+use clawtray_model::{Action, Change, ChangeState, Conflict, Id, Kind, Record, Status, Timestamp};
 use clawtray_store::Tx;
 
 use crate::{
@@ -15,6 +17,8 @@ pub(crate) struct Work<'a> {
     pub engine: &'a Engine,
     pub now: Timestamp,
     pub undo: Vec<UndoEntry>,
+    /// The last status that was looked for and found. Looking reads every task, too much for each of a bulk edit's.
+    pub found_status: RefCell<Option<Status>>,
     events: Vec<SyncEvent>,
 }
 
@@ -37,7 +41,14 @@ impl Engine {
         tx: &Tx,
         write: impl FnOnce(&mut Work) -> Result<T>,
     ) -> Result<(T, Vec<SyncEvent>)> {
-        let mut work = Work { tx, engine: self, now: self.now(), undo: Vec::new(), events: Vec::new() };
+        let mut work = Work {
+            tx,
+            engine: self,
+            now: self.now(),
+            undo: Vec::new(),
+            found_status: RefCell::default(),
+            events: Vec::new(),
+        };
         write(&mut work).map(|result| (result, work.events))
     }
 

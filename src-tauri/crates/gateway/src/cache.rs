@@ -43,11 +43,14 @@ impl Session {
 
     pub async fn save(self: &Arc<Self>) {
         if let Err(error) = self.blocking(Self::save_now).await {
-            tracing::warn!("the web dashboard's replies could not be kept for offline use: {error}");
+            tracing::warn!(
+                "the web dashboard's replies could not be kept for offline use: {}",
+                error.for_log()
+            );
         }
     }
 
-    pub fn save_now(&self) -> Result<()> {
+    fn save_now(&self) -> Result<()> {
         let _saving = self.unsaved.saving.lock();
         let batch: Vec<_> = std::mem::take(&mut *self.unsaved.replies.lock()).into_values().collect();
         if batch.is_empty() { Ok(()) } else { self.engine.cache_replies(&self.site, &batch) }

@@ -128,7 +128,7 @@ impl Session {
             if let Some(upgraded) = session.find_upgrade(&remote).await
                 && let Err(error) = session.blocking(|session| session.adopt(upgraded)).await
             {
-                tracing::warn!("the web dashboard's new files could not be kept: {error}");
+                tracing::warn!("the web dashboard's new files could not be kept: {}", error.for_log());
             }
             session.files.state.lock().checked = Instant::now();
             session.files.is_checking.send_replace(false);

@@ -18,6 +18,8 @@ use crate::{
 /// Marks a record that came from a file, until the server has it: a key in a task's `extra`, or in a
 /// project's metadata. It is never sent.
 pub const IMPORTED: &str = "clawtray_imported";
+/// Likewise marks a repeating task's successor, which every device that completes the task makes.
+pub(crate) const SUCCESSOR: &str = "clawtray_successor";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Change {
@@ -144,13 +146,14 @@ impl Change {
 
     /// What the change means for a record that exists. A create whose id is taken becomes an edit:
     /// of what its own earlier request left out or, if another device made the record, of all it fills in.
-    /// An imported copy gives way instead, since the file may be of any age. Later edits are changes of their own.
+    /// An imported copy or a successor gives way instead, since the record may have been worked on for any
+    /// length of time. Later edits are changes of their own.
     pub fn as_update(&self) -> Update {
         match &self.action {
             Action::Update(update) => update.clone(),
             Action::Create(record) => {
                 let mut record = record.clone();
-                if take_import_mark(&mut record) && self.sent.is_none() {
+                if take_copy_mark(&mut record) && self.sent.is_none() {
                     return Update::default();
                 }
                 let stored = self.sent.clone().unwrap_or_else(|| record.blank().fields());
@@ -169,6 +172,10 @@ impl Change {
                 Action::Update(_) => None,
             };
         };
+        // A change from a file may name any id.
+        if record.kind() != self.kind {
+            return Some(record);
+        }
         let update = self.as_update();
         let merged = merge(&update.before, &update.after, &record.fields(), Side::Yours).fields;
         record.set(&merged).expect("a merge of checked values has their types");
@@ -177,10 +184,10 @@ impl Change {
     }
 }
 
-/// Removes the mark of an imported record, and says whether it had one.
-pub fn take_import_mark(record: &mut Record) -> bool {
+/// Removes the mark of an imported record or a successor, and says whether it had one.
+pub fn take_copy_mark(record: &mut Record) -> bool {
     match record {
-        Record::Task(task) => task.extra.remove(IMPORTED).is_some(),
+        Record::Task(task) => task.extra.remove(IMPORTED).or(task.extra.remove(SUCCESSOR)).is_some(),
         Record::Project(project) => project.metadata.remove(IMPORTED).is_some(),
         Record::View(_) => false,
     }

@@ -135,8 +135,10 @@ pub fn reconcile(update: &Update, server: &Record, winner: Option<Side>) -> Verd
     if update.deletes() && server.shelf() != Shelf::Deleted && update.before.iter().any(edited_since) {
         let clashes = clashes_of(update, server, winner);
         let Some(winner) = winner else { return Verdict::Ask(Reason::EditedThere, clashes) };
-        let update =
-            if winner == Side::Yours { Update::between(&theirs, &update.after) } else { Update::default() };
+        let update = match winner {
+            Side::Yours => Update { after: changed(&theirs, &update.after), before: theirs },
+            Side::Theirs => Update::default(),
+        };
         return Verdict::Send { update, settled: Some((Reason::EditedThere, clashes)) };
     }
 

@@ -18,8 +18,17 @@ pub enum Side {
     Theirs,
 }
 
+impl Side {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Yours => Self::Theirs,
+            Self::Theirs => Self::Yours,
+        }
+    }
+}
+
 /// One value that both sides changed, differently.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Clash {
     /// The field, then any keys inside it.
     pub path: Vec<String>,
@@ -129,12 +138,18 @@ impl Merger {
     }
 }
 
-/// Keeps your order, because the first label is the task's category.
+/// The first label is the task's category, so it is theirs unless you have changed it.
 fn merge_sets(before: &[Value], yours: &[Value], theirs: &[Value]) -> Vec<Value> {
     let [had, you_have, they_have] = [before, yours, theirs].map(HashSet::<&Value>::from_iter);
     let kept = yours.iter().filter(|item| they_have.contains(item) || !had.contains(item));
     let added = theirs.iter().filter(|item| !had.contains(item) && !you_have.contains(item));
-    kept.chain(added).cloned().collect()
+    let mut merged: Vec<Value> = kept.chain(added).cloned().collect();
+    if before.first().is_none_or(|first| yours.first() == Some(first))
+        && let Some(place) = merged.iter().position(|item| Some(item) == theirs.first())
+    {
+        merged[..=place].rotate_right(1);
+    }
+    merged
 }
 
 fn merge_lines(before: &str, yours: &str, theirs: &str) -> Option<String> {
@@ -164,6 +179,12 @@ mod tests {
     fn labels_merge_as_sets() {
         let result = merged(LABELS, json!(["a", "b", "c"]), json!(["y", "a", "b"]), json!(["b", "c", "t"]));
         assert_eq!(result, (json!(["y", "b", "t"]), vec![]));
+    }
+
+    #[test]
+    fn adding_a_label_leaves_the_category_to_them() {
+        assert_eq!(merged(LABELS, json!([]), json!(["y"]), json!(["a"])).0, json!(["a", "y"]));
+        assert_eq!(merged(LABELS, json!(["a"]), json!(["a", "y"]), json!(["b"])).0, json!(["b", "y"]));
     }
 
     #[test]

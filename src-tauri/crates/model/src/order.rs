@@ -14,6 +14,7 @@ pub struct Footprint {
     writes: Vec<String>,
     /// Records that it mentions, which must reach the server first.
     refers_to: Vec<Id>,
+    starts: bool,
     relinks: bool,
     /// Whether its outcome depends on how tasks hang together.
     reads_links: bool,
@@ -37,6 +38,7 @@ impl Footprint {
             creates: change.is_create(),
             writes,
             refers_to,
+            starts: update.is_some_and(Update::starts),
             relinks: update.is_some_and(Update::relinks),
             reads_links: update.is_some_and(|update| update.relinks() || update.deletes() || update.starts()),
         }
@@ -82,7 +84,9 @@ impl Held {
     /// Whether `change` depends on one of them.
     pub fn blocks(&self, change: &Footprint) -> bool {
         let same_field = |held: &HashSet<String>| change.writes.iter().any(|field| held.contains(field));
+        let has_held_status = |id| self.fields.get(id).is_some_and(|held| held.contains(STATUS));
         self.creates.contains(&change.subject)
+            || (change.starts && change.refers_to.iter().any(has_held_status))
             || self.fields.get(&change.subject).is_some_and(same_field)
             || change.refers_to.iter().any(|id| self.creates.contains(id))
     }
@@ -136,6 +140,7 @@ mod tests {
             creates: false,
             writes: vec![field.to_owned()],
             refers_to: Vec::new(),
+            starts: false,
             relinks: field == PARENT,
             reads_links: field == PARENT,
         }

@@ -3,14 +3,17 @@
 use jiff::{Span, Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use ts_rs::TS;
 
-use crate::{Id, Task, fields::put};
+use crate::{
+    Id, Task,
+    change::SUCCESSOR,
+    fields::{one, put},
+};
 
 /// Where a task that had to settle for a month's last day remembers the day it really wants.
 const WANTED_DAY: &str = "clawtray_repeat_day";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
     Daily,
@@ -69,6 +72,7 @@ pub fn successor(task: &Task, today: Date, now: Timestamp) -> Option<Task> {
         recurrence_rule: task.recurrence_rule.clone(),
         metadata,
         created_at: now,
+        extra: one(SUCCESSOR, true),
         ..Task::default()
     })
 }

@@ -53,9 +53,14 @@ impl Task {
         self.shelf == Shelf::Archived || (self.shelf == Shelf::Active && self.status == Status::Archived)
     }
 
-    /// What an agent last reported under `key`: `agent`, `state` or `current_activity`.
-    pub fn runtime(&self, key: &str) -> Option<&str> {
-        self.metadata.get("openclaw")?.get("runtime")?.get(key).and_then(Value::as_str)
+    /// Counts the status `archived` as archived.
+    pub fn shown_shelf(&self) -> Shelf {
+        if self.is_archived() { Shelf::Archived } else { self.shelf }
+    }
+
+    /// What its agent last said it was doing.
+    pub fn activity(&self) -> Option<&str> {
+        self.metadata.get("openclaw")?.get("runtime")?.get("current_activity").and_then(Value::as_str)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{Fields, Record, Status, fields::*, repeat::Rule};
 
 pub const MAX_TITLE: usize = 500;
 pub const MAX_LABEL: usize = 30;
-pub const MAX_DESCRIPTION: usize = 200_000;
+const MAX_DESCRIPTION: usize = 200_000;
 const MAX_LIST: usize = 500;
 const MAX_METADATA_BYTES: usize = 256 * 1024;
 const MAX_METADATA_DEPTH: usize = 32;

@@ -110,9 +110,7 @@ impl Remote {
                 Outage::not_openclaw(&format!("it redirects to {target}, perhaps to a login page")).into()
             );
         }
-        if header(header::CONTENT_TYPE).starts_with("text/html")
-            && matches!(head.status.as_u16(), 200 | 403 | 511)
-        {
+        if Outage::is_web_page(head.status, header(header::CONTENT_TYPE)) {
             return Err(Outage::web_page().into());
         }
         let reply = Reply { body, deadline: Instant::now() + wait };

@@ -76,6 +76,11 @@ impl Outage {
         Self::new(Cause::NotOpenClaw, format!("That is not an OpenClaw server: {what}."))
     }
 
+    /// Whether a reply is what a proxy's login page looks like.
+    pub(crate) fn is_web_page(status: StatusCode, content_type: &str) -> bool {
+        content_type.starts_with("text/html") && matches!(status.as_u16(), 200 | 403 | 511)
+    }
+
     pub(crate) fn web_page() -> Self {
         Self::not_openclaw("it answered with a web page, perhaps a proxy's login page")
     }
@@ -153,7 +158,7 @@ const DATABASE_DOWN: [&str; 11] = [
 ];
 
 /// Beginnings of messages, and what they mean if the server's own words would not tell a user.
-const REFUSALS: [(&str, Option<&str>); 16] = [
+const REFUSALS: [(&str, Option<&str>); 17] = [
     ("Constraint violation", Some("This server does not accept that status or priority.")),
     ("new row for relation", Some("This server does not accept that status or priority.")),
     ("column \"history\"", Some("It can't be started before the tasks that it depends on are completed.")),
@@ -167,7 +172,8 @@ const REFUSALS: [(&str, Option<&str>); 16] = [
     ("No valid fields", None),
     ("Circular subtask", None),
     ("Adding this dependency", None),
-    ("Cannot ", None),
+    ("Cannot archive", None),
+    ("Cannot delete", None),
     ("Parent ", None),
     ("Dependency not found", None),
 ];

@@ -18,7 +18,6 @@ pub struct Agent {
     pub id: String,
     pub name: String,
     pub presence: Option<String>,
-    pub default_model: Option<String>,
     #[ts(as = "Option<String>")]
     pub last_seen: Option<Timestamp>,
 }
@@ -51,13 +50,7 @@ impl Agent {
         let configured = configured.iter().filter_map(|row| {
             let id = text(row, "id")?;
             let name = text(row, "name").unwrap_or_else(|| id.clone());
-            Some(Self {
-                id,
-                name,
-                presence: text(row, "presence"),
-                default_model: text(row, "defaultModel"),
-                last_seen: None,
-            })
+            Some(Self { id, name, presence: text(row, "presence"), last_seen: None })
         });
         let mut agents: Vec<Self> = configured.collect();
         for (row, id) in heartbeats.iter().filter_map(|row| Some((row, text(row, "agent_name")?))) {

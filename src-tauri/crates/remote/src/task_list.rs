@@ -109,7 +109,7 @@ impl TaskList<'_> {
             |why: &dyn std::fmt::Display| Failure::Unanswered(format!("the task list is broken, as {why}"));
         let size = self.rows.clamp(BATCH.0, BATCH.1) as usize;
         let mut bytes = 0;
-        while batch.len() < size && bytes < BATCH_BYTES {
+        while batch.is_empty() || (batch.len() < size && bytes < BATCH_BYTES) {
             let Some((reply, rows)) = self.reply.as_mut().filter(|(_, rows)| !rows.ended()) else {
                 let Some(project) = self.projects.pop() else { break };
                 self.reply = match self.remote.open_list(&format!("&project_id={project}")).await {

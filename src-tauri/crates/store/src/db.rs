@@ -1,6 +1,6 @@
 //! Connections and transactions.
 
-use std::{cell::RefCell, collections::BTreeMap, ops::Deref, path::Path, sync::Arc};
+use std::{cell::RefCell, collections::BTreeSet, ops::Deref, path::Path, sync::Arc};
 
 use clawtray_model::{Id, listing::Key};
 use parking_lot::{Mutex, MutexGuard};
@@ -127,7 +127,8 @@ pub struct Db<'a>(pub(crate) &'a Connection);
 /// The database, inside a write transaction.
 pub struct Tx<'a> {
     db: Db<'a>,
-    pub(crate) touched: RefCell<BTreeMap<Id, Option<Key>>>,
+    /// A record that is removed and made again is here under both its keys.
+    pub(crate) touched: RefCell<BTreeSet<(Id, Option<Key>)>>,
     /// Set during [`Self::in_bulk`].
     pub(crate) put_off: RefCell<Option<Vec<crate::bulk::Rewording>>>,
 }

@@ -34,7 +34,7 @@ pub use documents::Document;
 pub use error::{Error, Result};
 pub use history::Direction;
 pub use open::{FileKey, Keys};
-pub use queue::QueueCounts;
+pub use queue::{Backlog, QueueCounts};
 pub use readable::Readable;
 pub use recovered::{Origin, Recovered};
 pub use revisions::{Revision, Touched};

@@ -10,7 +10,13 @@ pub struct QueueCounts {
     /// Those that have neither failed nor met a conflict.
     pub pending: u32,
     pub failed: u32,
-    pub total: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Backlog {
+    pub changes: u32,
+    pub has_failed: bool,
+    pub has_conflict: bool,
 }
 
 fn state_name(state: &ChangeState) -> &'static str {
@@ -61,6 +67,16 @@ impl Db<'_> {
         self.row("SELECT seq, body FROM queue WHERE subject = ? AND creates", [subject], change)
     }
 
+    /// What `subject`'s changes are waiting for, without reading them.
+    pub fn backlog_of(&self, subject: Id) -> Result<Backlog> {
+        let sql = "SELECT count(*), total(state = 'failed') > 0, total(state = 'conflict') > 0
+                   FROM queue WHERE subject = ?";
+        let read = |row: &Row| {
+            Ok(Backlog { changes: row.get(0)?, has_failed: row.get(1)?, has_conflict: row.get(2)? })
+        };
+        Ok(self.row(sql, [subject], read)?.unwrap_or_default())
+    }
+
     /// The changes that are marked as being sent.
     pub fn sending(&self) -> Result<Vec<Change>> {
         self.in_state("sending")
@@ -102,12 +118,16 @@ impl Db<'_> {
         )
     }
 
+    pub fn queue_length(&self) -> Result<u32> {
+        self.count("SELECT n FROM counters WHERE name = 'queue'", [])
+    }
+
     pub fn queue_counts(&self) -> Result<QueueCounts> {
         let in_state =
             |state| self.count("SELECT count(*) FROM queue WHERE state != 'waiting' AND state = ?", [state]);
-        let total = self.count("SELECT n FROM counters WHERE name = 'queue'", [])?;
+        let total = self.queue_length()?;
         let failed = in_state("failed")?;
-        Ok(QueueCounts { pending: total - failed - in_state("conflict")?, failed, total })
+        Ok(QueueCounts { pending: total - failed - in_state("conflict")?, failed })
     }
 }
 

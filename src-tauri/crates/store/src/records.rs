@@ -30,6 +30,11 @@ impl Db<'_> {
         self.json("SELECT base FROM records WHERE id = ?", [id])
     }
 
+    /// Its title or name, or nothing if it is gone.
+    pub fn name_of(&self, id: Id) -> Result<String> {
+        Ok(self.visible(id)?.as_ref().map_or("", Record::name).to_owned())
+    }
+
     pub fn task(&self, id: Id) -> Result<Option<Task>> {
         Ok(self.visible(id)?.and_then(Record::into_task))
     }
@@ -141,7 +146,7 @@ impl Tx<'_> {
                 key
             }
         };
-        self.touched.borrow_mut().insert(id, Some(key));
+        self.touched.borrow_mut().insert((id, Some(key)));
         self.index(key, old.visible().and_then(Record::as_task), shown.and_then(Record::as_task))
     }
 

@@ -34,9 +34,9 @@ impl Db<'_> {
         self.count("SELECT n FROM counters WHERE name = 'recovered'", [])
     }
 
-    /// The first `limit` whose id starts this way, in the order in which they were made.
+    /// The first `limit` whose id starts this way, in order of entry. Those from a file have only a time.
     pub fn recovered(&self, id_prefix: &str, limit: u32) -> Result<Vec<Recovered>> {
-        let sql = "SELECT body FROM recovered WHERE instr(id, ?) = 1 ORDER BY entered_ms, seq, rowid LIMIT ?";
+        let sql = "SELECT body FROM recovered WHERE instr(id, ?) = 1 ORDER BY seq, entered_ms, rowid LIMIT ?";
         self.jsons(sql, params![id_prefix, limit])
     }
 

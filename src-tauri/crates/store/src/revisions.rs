@@ -40,7 +40,7 @@ impl Db<'_> {
 
 impl Tx<'_> {
     pub(crate) fn touch(&self, id: Id) {
-        self.touched.borrow_mut().entry(id).or_default();
+        self.touched.borrow_mut().insert((id, None));
     }
 
     pub(crate) fn log_revisions(&self) -> Result<()> {

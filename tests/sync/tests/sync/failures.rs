@@ -131,3 +131,62 @@ async fn a_change_over_the_later_servers_size_limit_is_refused_with_that_reason(
     assert!(device.round().await.online);
     assert!(device.queued().error.unwrap().contains("1 MiB"));
 }
+
+#[tokio::test]
+async fn a_refused_edit_does_not_make_a_later_delete_look_like_a_conflict() {
+    for world in servers().await {
+        let (device, id) = world.shared(json!({"title": "Before"})).await;
+        device.choose(json!({"conflictStrategy": "server-wins"}));
+        device.set(id, json!({"status": "drafting"}));
+        device.set(id, json!({"shelf": "deleted"}));
+        device.round().await;
+        assert_eq!(device.conflicts(9).unwrap(), []);
+        assert!(world.task(id)["deleted_at"].is_string());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn starting_a_task_waits_while_completing_its_dependency_backs_off() {
+    for world in standins().await {
+        let first = world.add(json!({"title": "Dig"}));
+        let (device, id) = world.shared(json!({"title": "Plant", "dependency_ids": [first]})).await;
+        let fault = Rule::new("PATCH", &format!("tasks/{first}"), Fault::error(500, "Disk on fire")).always();
+        let fault = world.link().inject(fault);
+        device.set(first, json!({"completed": true}));
+        device.set(id, json!({"status": "in_progress"}));
+        assert_eq!((device.round().await.failed, fault.hits()), (0, 1));
+        fault.remove();
+        device.drain().await;
+        assert_eq!(world.task(id)["status"], "in_progress");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_crash_in_the_servers_code_is_tried_again() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Before"})).await;
+        world.fail("PATCH", "", Fault::error(400, "Cannot read properties of undefined (reading 'id')"));
+        device.set(id, json!({"title": "Mine"}));
+        assert_eq!(device.round().await.failed, 0);
+        device.drain().await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_behind_hundreds_that_are_held_still_goes() {
+    let world = standin(Flavour::Current).await;
+    let (device, id) = world.shared(json!({"title": "Before"})).await;
+    let refused = device.add(world.here(json!({"title": "Refused", "status": "drafting"})));
+    (0..600).for_each(|n| device.set(refused, json!({"title": format!("Held {n}")})));
+    device.set(id, json!({"title": "Mine"}));
+    let status = device.sync(Urge::Now).await.unwrap();
+    assert_eq!((status.pending, &world.task(id)["title"]), (600, &json!("Mine")));
+}
+
+#[tokio::test]
+async fn a_copy_can_go_into_an_inbox_that_is_not_there_yet() {
+    let (device, id) = standin(Flavour::Current).await.shared(json!({"title": "Before"})).await;
+    let copy = device.replace_with_copy(id, &fields(json!({"project": "Inbox"}))).unwrap();
+    let inbox = device.projects().unwrap().into_iter().find(|project| project.inbox);
+    assert_eq!(inbox.map(|inbox| inbox.id), Some(copy.project_id));
+}

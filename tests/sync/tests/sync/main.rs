@@ -5,6 +5,7 @@
 mod agents;
 mod app;
 mod bad_replies;
+mod clearing;
 mod conflicts;
 mod connecting;
 mod disk;
@@ -20,6 +21,7 @@ mod pulling;
 mod relations;
 mod restores;
 mod search;
+mod second_thoughts;
 mod simulation;
 mod staying_current;
 mod tokens;

@@ -157,3 +157,26 @@ async fn two_offline_devices_that_complete_a_repeating_task_make_one_successor()
         }
     }
 }
+
+#[tokio::test]
+async fn a_second_devices_successor_undoes_nothing_that_an_agent_did_to_the_first() {
+    for world in servers().await {
+        let task =
+            json!({"title": "Pay rent", "recurrence_rule": "monthly", "priority": "high", "labels": ["a"]});
+        let (first, id) = world.shared(task).await;
+        let second = world.device().await;
+        for device in [&first, &second] {
+            device.set(id, json!({"completed": true}));
+        }
+        first.drain().await;
+        let next = world.tasks().iter().map(clawtray_sync_tests::id_of).find(|other| *other != id).unwrap();
+        world.edit(next, json!({"priority": "medium", "labels": []}));
+        second.set(next, json!({"owner": "me"}));
+        second.drain().await;
+        let task = world.task(next);
+        assert_eq!(
+            json!(["priority", "labels", "owner"].map(|field| &task[field])),
+            json!(["medium", [], "me"])
+        );
+    }
+}

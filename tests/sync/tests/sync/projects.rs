@@ -1,6 +1,6 @@
 //! Projects and saved views.
 
-use clawtray_engine::{ProjectEdit, ViewEdit, ViewState, model::fields::json};
+use clawtray_engine::{ProjectEdit, Urge, ViewEdit, ViewState, model::fields::json};
 use clawtray_sync_tests::id_of;
 use serde_json::{Value, json};
 
@@ -88,5 +88,22 @@ async fn the_web_dashboards_view_opens_keeps_its_unknown_keys_and_goes_when_dele
         world.ok("DELETE", &route, Value::Null);
         device.drain().await;
         assert!(device.open_view(id).is_err());
+    }
+}
+
+#[tokio::test]
+async fn a_view_that_someone_has_just_renamed_is_a_conflict_in_a_routine_round_too() {
+    for world in servers().await {
+        let device = world.device().await;
+        let id = device.add_view("Bulbs", world.project);
+        device.drain().await;
+        world.ok(
+            "PATCH",
+            &format!("views/{}", device.current_id(id).unwrap().unwrap()),
+            json!({"name": "Theirs"}),
+        );
+        device.edit_view(&ViewEdit::Rename { id, name: "Mine".into() }).unwrap();
+        device.sync(Urge::Routine).await.unwrap();
+        assert_eq!(device.conflict().fields[0].theirs, "Theirs");
     }
 }

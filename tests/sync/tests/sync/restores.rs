@@ -1,8 +1,8 @@
 //! A server that goes back in time.
 
 use clawtray_engine::{
-    Urge,
-    model::{Reason, Side},
+    ProjectEdit, Urge,
+    model::{Reason, Side, listing::Query},
 };
 use serde_json::json;
 
@@ -95,5 +95,36 @@ async fn an_inbox_that_is_made_again_joins_one_made_since() {
         first.drain().await;
         assert_eq!((world.server().projects().len(), world.server().task_count()), (2, 2));
         assert_eq!(first.projects().unwrap().len(), 2);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_that_vanishes_and_comes_back_is_listed_once() {
+    for world in standins().await {
+        let before = world.server().backup();
+        let (device, _) = world.shared(json!({"title": "Dig"})).await;
+        let after = world.server().backup();
+        device.add(world.here(json!({"title": "Stored later", "status": "drafting"})));
+        for backup in [before, after] {
+            world.server().restore(backup);
+            device.sync(Urge::Full).await.unwrap();
+            assert_eq!(device.page(&Query::default(), 0, 9).unwrap().total, 2);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn forgotten_projects_can_be_given_up_together_in_whichever_order_they_were_made() {
+    for world in standins().await {
+        let (backup, device) = (world.server().backup(), world.device().await);
+        let [a, b] = ["A", "B"].map(|name| device.add_project(name, None));
+        device.drain().await;
+        device.add_project("In B", Some(b));
+        device.edit_project(&ProjectEdit::Move { id: a, parent: Some(b) }).unwrap();
+        device.drain().await;
+        world.server().restore(backup);
+        assert_eq!(device.round().await.conflicts, 3);
+        assert_eq!(device.resolve_all(Some(Side::Theirs)).unwrap(), 3);
+        assert_eq!(device.projects().unwrap().len(), 1);
     }
 }

@@ -41,7 +41,7 @@ async fn a_dump_of_the_dashboards_queue_is_sent_only_once_it_is_applied() {
     assert_eq!(cli.json(&["import", dump.to_str().unwrap()])["unchanged"], 3);
     cli.json(&["sync"]);
     assert_eq!(column(&cli.json(&["list"]), "status"), ["backlog"]);
-    let effects = json!([{"label": "status", "now": "backlog", "then": "completed"}]);
+    let effects = json!([{"field": "status", "label": "status", "now": "backlog", "then": "completed"}]);
     assert_eq!(cli.json(&["recovered"])[1]["effects"], effects);
 
     cli.json(&["recovered", "discard", "3-c"]);

@@ -58,7 +58,7 @@ impl Engine {
         let _replay = self.stop_replay().await?;
 
         let (previous, known, unsent) = self.read(|db| {
-            let unsent = db.queue_counts()?.total + db.recovered_count()?;
+            let unsent = db.queue_length()? + db.recovered_count()?;
             Ok((db.document::<Account>()?.address, db.base_ids(Kind::Project)?, unsent))
         })?;
         let is_other = if known.is_empty() {

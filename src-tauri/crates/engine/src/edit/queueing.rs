@@ -2,7 +2,7 @@
 
 use clawtray_model::{
     Action, Change, ChangeState, Conflict, Fields, Record, Side, Update,
-    change::{is_fixed, take_import_mark},
+    change::{is_fixed, take_copy_mark},
     fields::{changed, pick},
     merge::merge,
     validate,
@@ -15,6 +15,13 @@ impl Work<'_> {
     /// Queues a new record. It checks what the server could not store, but not the limits on typing.
     pub fn create(&mut self, record: Record) -> Result<()> {
         validate::storable(&record.fields())?;
+        if let Some(other) = self.tx.visible(record.id())?.filter(|other| other.kind() != record.kind()) {
+            return Err(Error::Refused(format!(
+                "The id {} belongs to a {}.",
+                other.id(),
+                other.kind().noun()
+            )));
+        }
         self.enqueue(&record, Action::Create(record.clone()), ChangeState::Waiting)?;
         self.undo.push(UndoEntry::Created(record));
         Ok(())
@@ -48,11 +55,13 @@ impl Work<'_> {
     /// Some edits must go into the create itself: those to a field that is fixed once the server has
     /// the task, and those that may mend a create which it refused.
     fn queue_update(&mut self, new: &Record, mut update: Update) -> Result<()> {
-        let queued = self.tx.changes_of(new.id())?;
+        // With no server the queue only grows, so it is read only where a failed change needs mending.
+        let has_failed = self.tx.backlog_of(new.id())?.has_failed;
+        let queued = if has_failed { self.tx.changes_of(new.id())? } else { Vec::new() };
         let mut fixed = update.after.clone();
         fixed.retain(|field, _| is_fixed(field));
         let is_on_server = self.tx.base(new.id())?.is_some();
-        let create = queued.first().filter(|first| first.is_create() && !is_on_server).cloned();
+        let create = self.tx.create_of(new.id())?.filter(|_| !is_on_server);
         if let Some(field) = fixed.keys().next()
             && create.as_ref().is_none_or(|create| create.sent.is_some())
         {
@@ -61,9 +70,9 @@ impl Work<'_> {
         if let Some(mut create) = create {
             if matches!(create.state, ChangeState::Failed { .. }) {
                 self.drop_changes(&queued[1..])?;
-                // It now holds the user's edits, which must not give way as an import does.
+                // It now holds the user's edits, which must not give way as a copy does.
                 let mut record = new.clone();
-                take_import_mark(&mut record);
+                take_copy_mark(&mut record);
                 create.action = Action::Create(record);
                 create.edits += queued[1..].iter().map(|change| change.edits).sum::<u32>();
                 create.retries = 0;

@@ -22,6 +22,14 @@ impl Work<'_> {
         }
     }
 
+    fn is_in_use(&self, status: &Status) -> Result<bool> {
+        let mut found = self.found_status.borrow_mut();
+        if found.as_ref() != Some(status) {
+            *found = self.tx.has_status(status.as_str())?.then(|| status.clone());
+        }
+        Ok(found.is_some())
+    }
+
     fn check_task(&self, old: &Task, new: &Task) -> Result<()> {
         let follow = |links: fn(Task) -> Vec<Id>| {
             move |id| Ok::<_, Error>(self.tx.task(id)?.map(links).unwrap_or_default())
@@ -41,7 +49,7 @@ impl Work<'_> {
         if new.status == old.status {
             return Ok(());
         }
-        if !validate::is_known(&new.status) && !self.tx.has_status(new.status.as_str())? {
+        if !validate::is_known(&new.status) && !self.is_in_use(&new.status)? {
             let standard = Status::STANDARD.map(String::from).join(", ");
             return Err(Invalid::value(STATUS, format!("“{}” is none of {standard}", new.status)).into());
         }

@@ -41,9 +41,11 @@ impl Engine {
     pub fn edit_tasks(&self, edit: &TaskEdit) -> Result<TaskObject> {
         self.edit(|work| {
             let mut first = None;
-            for &id in &edit.ids {
-                first.get_or_insert(work.edit_task(id, &edit.seen, &edit.set)?);
-            }
+            work.tx.in_bulk(|| {
+                edit.ids.iter().try_for_each(|&id| {
+                    work.edit_task(id, &edit.seen, &edit.set).map(|task| _ = first.get_or_insert(task))
+                })
+            })?;
             first.map(Into::into).ok_or_else(|| Error::NotFound("task to edit".into()))
         })
     }
@@ -54,7 +56,7 @@ impl Engine {
         self.edit(|work| {
             let old = work.task(id)?;
             let mut fields = Record::from(old.clone()).fields();
-            fields.extend(work.typed_fields(&old, set)?);
+            fields.extend(work.edited_fields(&old, set)?);
             let original = Record::from(old.clone());
             let copy = work.new_task(self.new_id()).with(&fields)?;
             work.check(&original, &copy)?;
@@ -87,6 +89,15 @@ impl Work<'_> {
         Ok(fields)
     }
 
+    /// As [`Self::typed_fields`], for a task that exists: moving it out of its project moves it to the Inbox.
+    fn edited_fields(&mut self, task: &Task, input: &Fields) -> Result<Fields> {
+        let mut fields = self.typed_fields(task, input)?;
+        if read(&fields, PROJECT) == Some(Id::nil()) {
+            fields.insert(PROJECT.into(), json(self.inbox()?));
+        }
+        Ok(fields)
+    }
+
     pub(crate) fn add_task(&mut self, input: &Fields) -> Result<Task> {
         self.add_task_as(self.engine.new_id(), input)
     }
@@ -112,10 +123,7 @@ impl Work<'_> {
 
     pub(crate) fn edit_task(&mut self, id: Id, seen: &Fields, input: &Fields) -> Result<Task> {
         let old = self.task(id)?;
-        let (seen, mut set) = (self.stored_fields(&old, seen)?, self.typed_fields(&old, input)?);
-        if read(&set, PROJECT) == Some(Id::nil()) {
-            set.insert(PROJECT.into(), json(self.inbox()?));
-        }
+        let (seen, mut set) = (self.stored_fields(&old, seen)?, self.edited_fields(&old, input)?);
         // Archiving, deleting and restoring are operations of their own in the queue.
         let shelf = set
             .remove(SHELF)

@@ -46,6 +46,11 @@ impl UndoEntry {
 }
 
 impl Engine {
+    /// A number that differs after any edit, in any process. While it stands, so does what undo would take back.
+    pub fn last_edit(&self) -> Result<i64> {
+        self.read(|db| Ok(db.last_seq()?))
+    }
+
     /// `None` if there is nothing to undo.
     pub fn undo(&self) -> Result<Option<Reverted>> {
         self.write(|work| work.revert(Direction::Undo))
@@ -86,7 +91,7 @@ impl Work<'_> {
             Some(UndoEntry::Created(record)) => describe(record.kind(), None, record.name()),
             Some(UndoEntry::Removed(record)) => format!("Delete view “{}”", record.name()),
             Some(UndoEntry::Updated { id, kind, update }) => {
-                describe(*kind, Some(update), self.tx.visible(*id)?.as_ref().map_or("", Record::name))
+                describe(*kind, Some(update), &self.tx.name_of(*id)?)
             }
         };
         Ok(Some(if entries.len() > 1 { format!("{first} and {} more", entries.len() - 1) } else { first }))

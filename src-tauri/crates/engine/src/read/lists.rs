@@ -170,6 +170,12 @@ impl Engine {
         })
     }
 
+    /// Loads the lists ahead of their first use, on a connection that nothing else is waiting for.
+    pub fn prepare_lists(&self) -> Result<()> {
+        let sort = self.view_state()?.sort;
+        self.read_aside(|db| self.on_lists(db, |lists| Ok(lists.index.order(sort).len())).map(drop))
+    }
+
     /// Frees the memory behind the lists, for when no window is open. They load again on next use.
     pub fn release_lists(&self) {
         self.lists.lock().take();
@@ -187,13 +193,15 @@ impl Engine {
     }
 
     fn with_lists<T>(&self, read: impl FnOnce(&Db, &mut Lists) -> Result<T>) -> Result<T> {
-        self.read(|db| {
-            let (mut slot, viewer) = (self.lists.lock(), self.viewer(db)?);
-            let lists = match slot.take() {
-                Some(lists) => lists.caught_up(db, viewer)?,
-                None => Lists::load(db, viewer)?,
-            };
-            read(db, slot.insert(lists))
-        })
+        self.read(|db| self.on_lists(db, |lists| read(db, lists)))
+    }
+
+    fn on_lists<T>(&self, db: &Db, read: impl FnOnce(&mut Lists) -> Result<T>) -> Result<T> {
+        let (mut slot, viewer) = (self.lists.lock(), self.viewer(db)?);
+        let lists = match slot.take() {
+            Some(lists) => lists.caught_up(db, viewer)?,
+            None => Lists::load(db, viewer)?,
+        };
+        read(slot.insert(lists))
     }
 }

@@ -15,4 +15,5 @@ pub(crate) use lists::Lists;
 pub use lists::{Overview, Page, PageLine};
 pub use markdown::render_markdown;
 pub use project_tree::ProjectNode;
+pub(crate) use project_tree::{project_tree, subtree};
 pub use rows::{RowSync, TaskRow};

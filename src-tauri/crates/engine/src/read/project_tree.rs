@@ -19,7 +19,7 @@ pub struct ProjectNode {
 }
 
 /// Depth first: the Inbox, then by name. Projects in a cycle of parents still appear.
-pub(super) fn project_tree(db: &Db) -> Result<Vec<ProjectNode>> {
+pub(crate) fn project_tree(db: &Db) -> Result<Vec<ProjectNode>> {
     let (mut projects, inbox) = (db.projects()?, db.resolve(INBOX)?);
     let is_inbox = |project: &Project| {
         project.id == inbox || is_named_inbox(&clawtray_model::Record::Project(project.clone()))
@@ -53,7 +53,7 @@ pub(super) fn project_tree(db: &Db) -> Result<Vec<ProjectNode>> {
 }
 
 /// `root` and every project beneath it.
-pub(super) fn subtree(tree: &[ProjectNode], root: Id) -> Vec<Id> {
+pub(crate) fn subtree(tree: &[ProjectNode], root: Id) -> Vec<Id> {
     let mut nodes = tree.iter().skip_while(|node| node.id != root);
     let depth = nodes.next().map_or(0, |root| root.depth);
     std::iter::once(root).chain(nodes.take_while(|node| node.depth > depth).map(|node| node.id)).collect()

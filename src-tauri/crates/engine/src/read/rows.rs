@@ -1,7 +1,7 @@
 //! A task as one line of a list.
 
-use clawtray_model::{ChangeState, Date, Id, Priority, Shelf, Status, Task};
-use clawtray_store::Db;
+use clawtray_model::{Date, Id, Priority, Shelf, Status, Task};
+use clawtray_store::{Backlog, Db};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -35,7 +35,7 @@ pub struct TaskRow {
     pub sync: RowSync,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum RowSync {
     Synced,
@@ -46,16 +46,17 @@ pub enum RowSync {
 
 impl TaskRow {
     pub(crate) fn new(db: &Db, task: Task) -> Result<Self> {
-        let states = db.changes_of(task.id)?.into_iter().map(|change| match change.state {
-            ChangeState::Failed { .. } => RowSync::Failed,
-            ChangeState::Conflict => RowSync::Conflict,
-            _ => RowSync::Waiting,
-        });
+        let sync = match db.backlog_of(task.id)? {
+            Backlog { has_conflict: true, .. } => RowSync::Conflict,
+            Backlog { has_failed: true, .. } => RowSync::Failed,
+            Backlog { changes: 1.., .. } => RowSync::Waiting,
+            _ => RowSync::Synced,
+        };
         Ok(Self {
             id: task.id,
-            sync: states.max().unwrap_or(RowSync::Synced),
-            activity: task.runtime("current_activity").map(|text| text.chars().take(MAX_SHOWN).collect()),
-            shelf: if task.is_archived() { Shelf::Archived } else { task.shelf },
+            sync,
+            activity: task.activity().map(|text| text.chars().take(MAX_SHOWN).collect()),
+            shelf: task.shown_shelf(),
             has_description: !task.description.is_empty(),
             title: task.title,
             status: task.status,

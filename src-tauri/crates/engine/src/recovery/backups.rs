@@ -35,7 +35,7 @@ impl Engine {
         self.make_ready()?;
         self.keep_up(|upkeep| {
             let (is_empty, has_new_server) = self.read(|db| {
-                let is_empty = !db.has_tasks()? && db.queue_counts()?.total + db.recovered_count()? == 0;
+                let is_empty = !db.has_tasks()? && db.queue_length()? + db.recovered_count()? == 0;
                 Ok((is_empty, db.document::<BackedUp>()?.0 != db.document::<Account>()?.address))
             })?;
             let is_recent = |backup: &Backup| self.now().duration_since(backup.made).abs() < BACK_UP_EVERY;
@@ -96,7 +96,6 @@ impl Engine {
             }
             })
         })?;
-        self.wake();
         Ok(backup)
     }
 }

@@ -19,7 +19,7 @@ impl Engine {
     /// the user was in the window.
     pub async fn clear_state(&self) -> Result<usize> {
         let _replay = self.stop_replay().await?;
-        if self.read(|db| Ok(db.has_tasks()? || db.queue_counts()?.total > 0))? {
+        if self.read(|db| Ok(db.has_tasks()? || db.queue_length()? > 0))? {
             self.keep_up(|upkeep| self.back_up_with(upkeep, BackupReason::Clear))?;
         }
         self.write(|work| {

@@ -28,6 +28,7 @@ pub struct RecoveredItem {
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Effect {
+    pub field: String,
     pub label: String,
     pub now: Value,
     pub then: Value,
@@ -95,6 +96,7 @@ fn item(db: &Db, Recovered { change, name, origin }: Recovered) -> Result<Recove
         label: label(&field).into(),
         now: before.get(&field).cloned().unwrap_or_default(),
         then,
+        field,
     };
     let name = current.as_ref().map_or(&*name, Record::name);
     let mut item = QueueItem::new(&Change { state: ChangeState::Waiting, ..change }, name);

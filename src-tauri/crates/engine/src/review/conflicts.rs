@@ -1,6 +1,9 @@
 //! Showing conflicts, deciding open ones, and bringing back the value that lost a settled one.
 
-use std::collections::BTreeMap;
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+};
 
 use clawtray_model::{
     Action, ChangeState, Clash, Conflict, Fields, Id, Kind, Reason, Shelf, Side, Timestamp, fields::*,
@@ -9,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Engine, Error, Result, work::Work};
+use crate::{Engine, Error, Result, read::project_tree, work::Work};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -100,9 +103,13 @@ impl Engine {
             let mut conflicts = work.tx.conflicts(u32::MAX)?;
             conflicts.retain(|conflict| !conflict.reviewed && conflict.holds.is_some() == side.is_some());
             // A project can be given up only once nothing in it waits, and likewise a parent project.
-            conflicts.sort_by_key(|conflict| conflict.kind == Kind::Project);
+            let depths: HashMap<_, _> =
+                project_tree(work.tx)?.into_iter().map(|it| (it.id, Reverse(it.depth))).collect();
+            conflicts.sort_by_key(|conflict| depths.get(&conflict.subject).copied());
             let resolution = Resolution { all: side, ..Resolution::default() };
-            conflicts.iter().try_for_each(|conflict| work.resolve(conflict.id, &resolution).map(drop))?;
+            work.tx.in_bulk(|| {
+                conflicts.iter().try_for_each(|conflict| work.resolve(conflict.id, &resolution).map(drop))
+            })?;
             Ok(conflicts.len())
         })?;
         self.wake();
@@ -156,8 +163,9 @@ impl Work<'_> {
                 update.before.insert(SHELF.into(), json(Shelf::Deleted));
                 update.after.entry(SHELF).or_insert(json(Shelf::Active));
             }
+            // Work that is done after this decision is a conflict of its own.
             (Action::Update(update), Reason::EditedThere, _) => {
-                update.before = pick(&update.before, &update.after)
+                update.before = self.tx.base(conflict.subject)?.map(|base| base.fields()).unwrap_or_default()
             }
             // The change now starts from their value, which the user has seen.
             (Action::Update(update), ..) => {
@@ -192,8 +200,12 @@ impl Work<'_> {
             return self.bring_into_being(copy.clone());
         }
         let mut record = self.existing(conflict.subject, conflict.kind)?;
-        let mut set = record.fields();
-        picks.iter().for_each(|(clash, side)| put(&mut set, &clash.path, clash.value(*side).clone()));
+        // The user has seen the values that had won. Any that came later will clash with this edit.
+        let (mut seen, mut set) = (record.fields(), record.fields());
+        for (clash, side) in picks {
+            put(&mut seen, &clash.path, clash.value(side.other()).clone());
+            put(&mut set, &clash.path, clash.value(*side).clone());
+        }
         if conflict.reason.is_all_or_nothing() {
             set = if side == Side::Yours { set } else { record.fields() };
             set.insert(SHELF.into(), json(if side == Side::Yours { Shelf::Active } else { Shelf::Deleted }));
@@ -203,6 +215,6 @@ impl Work<'_> {
             Some(shelf) => record = self.update(&record, &Fields::new(), &one(SHELF, shelf))?,
             None => {}
         }
-        self.update(&record, &Fields::new(), &set).map(drop)
+        self.update(&record, &pick(&seen, &set), &set).map(drop)
     }
 }

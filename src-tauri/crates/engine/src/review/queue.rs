@@ -1,15 +1,13 @@
 //! Listing, retrying and discarding changes.
 
-use clawtray_model::{Change, ChangeState, Fields, Kind, Record, Update};
+use clawtray_model::{Change, ChangeState, Fields, Kind, Update};
 use clawtray_store::Db;
 
 use super::QueueItem;
 use crate::{Engine, Error, Result, SyncEvent, work::Work};
 
 fn items(db: &Db, changes: impl IntoIterator<Item = Change>) -> Result<Vec<QueueItem>> {
-    let item = |change: Change| {
-        Ok(QueueItem::new(&change, db.visible(change.subject)?.as_ref().map_or("", Record::name)))
-    };
+    let item = |change: Change| Ok(QueueItem::new(&change, &db.name_of(change.subject)?));
     changes.into_iter().map(item).collect()
 }
 
@@ -94,7 +92,7 @@ impl Work<'_> {
         } else {
             vec![change.clone()]
         })?;
-        if self.tx.queue_counts()?.total == 0 {
+        if self.tx.queue_length()? == 0 {
             self.report(SyncEvent::QueueCleared);
         }
         Ok(())

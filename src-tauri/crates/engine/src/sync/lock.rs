@@ -12,6 +12,8 @@ const POLL: Duration = Duration::from_millis(20);
 pub(crate) struct ReplayLock<'a> {
     engine: &'a Engine,
     file: File,
+    /// It has stopped a round, which is to be made up for.
+    has_interrupted: bool,
 }
 
 impl Drop for ReplayLock<'_> {
@@ -19,6 +21,9 @@ impl Drop for ReplayLock<'_> {
         self.engine.set_activity(|activity| *activity = Activity::default());
         // Closing would not be enough while a child that is being spawned holds a copy of the descriptor.
         _ = self.file.unlock();
+        if self.has_interrupted {
+            self.engine.wake();
+        }
     }
 }
 
@@ -33,13 +38,15 @@ impl Engine {
             }
         }
         self.set_activity(|activity| activity.in_round = true);
-        Ok(ReplayLock { engine: self, file })
+        Ok(ReplayLock { engine: self, file, has_interrupted: false })
     }
 
     /// As [`Self::lock_replay`], but this process's own round is cut short instead of waited for.
     pub(crate) async fn stop_replay(&self) -> Result<ReplayLock<'_>> {
         self.signals.interrupt.notify_waiters();
-        self.lock_replay().await
+        let mut lock = self.lock_replay().await?;
+        lock.has_interrupted = true;
+        Ok(lock)
     }
 
     pub(crate) fn is_replaying_elsewhere(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Deciding a change's next request: fold, merge with the server's copy, and mark it as sent.
 
 use clawtray_model::{
-    Action, Change, ChangeState, Conflict, Id, Record, Shelf, Side, Strategy,
+    Action, Change, ChangeState, Conflict, Id, Record, Shelf, Side, Strategy, Update,
     clock::{ClockReading, server_time},
     conflict::{Verdict, reconcile},
     fields::*,
@@ -53,6 +53,9 @@ impl Planner {
         }
         self.fold(work, &mut change)?;
         let mut update = change.as_update();
+        if update.deletes() {
+            see_past_stuck_changes(work, &change, &mut update)?;
+        }
         let needs_fresh_copy =
             freshness == Freshness::Stale || update.after.keys().any(|field| is_written_whole(field));
         if update.after.is_empty() {
@@ -123,6 +126,18 @@ impl Planner {
         }
         Ok(())
     }
+}
+
+/// A delete notes every value that its author saw. One that came from an earlier change, which is
+/// stuck, never reached the server, and its absence there is nobody's work.
+fn see_past_stuck_changes(work: &Work, change: &Change, delete: &mut Update) -> Result<()> {
+    let queued = work.tx.changes_of(change.subject)?;
+    for stuck in queued.iter().rev().filter(|other| other.seq < change.seq).filter_map(Change::update) {
+        let mut unsent = stuck.after.clone();
+        unsent.retain(|field, value| holds(&delete.before, field, value));
+        delete.before.extend(pick(&stuck.before, &unsent));
+    }
+    Ok(())
 }
 
 fn plan_create(work: &mut Work, mut change: Change, freshness: Freshness) -> Result<Plan> {

@@ -28,6 +28,8 @@ use crate::{Result, Settings, work::Work};
 
 /// How many changes to look through for ones that can go.
 const LOOKAHEAD: usize = 128;
+/// Passing over held changes sends nothing, so only this ends its transaction and lets edits in.
+const HELD_IN_A_TURN: usize = 256;
 /// A long replay pulls this often, to keep small the window in which it could overwrite unseen work.
 const PULL_EVERY: Duration = Duration::from_secs(1);
 /// These pulls only freshen. The next round's covers the same time again with its full overlap.
@@ -50,6 +52,7 @@ struct Pass {
     window: Vec<Entry>,
     held: Held,
     has_held: bool,
+    held_this_turn: usize,
     has_moved: bool,
     outage: Option<Outage>,
 }
@@ -121,7 +124,10 @@ impl Round<'_> {
                 replay.touched.insert(request.subject());
                 in_flight.push(request.send(seq, remote));
             }
-            if in_flight.is_empty() {
+            if in_flight.is_empty() && pass.is_cut_short() {
+                tokio::task::yield_now().await;
+                continue;
+            } else if in_flight.is_empty() {
                 return pass.outage.map_or(Ok(pass.has_held && pass.has_moved), |outage| Err(outage.into()));
             }
 
@@ -175,8 +181,10 @@ impl Round<'_> {
         let pulled = if self.pulled.0.elapsed() < STALE_AFTER { Freshness::Pulled } else { Freshness::Stale };
         let (mut requests, mut ahead, mut place) = (Vec::new(), Ahead::default(), 0);
         let has_room = |requests: &Vec<_>| in_flight + requests.len() < replay.pace.limit;
+        pass.held_this_turn = 0;
         while pass.outage.is_none()
-            && (place < pass.window.len() || (has_room(&requests) && pass.extend(work)?))
+            && (place < pass.window.len()
+                || (has_room(&requests) && !pass.is_cut_short() && pass.extend(work)?))
         {
             let entry = &mut pass.window[place];
             let is_held = !entry.is_in_flight && pass.held.blocks(&entry.footprint);
@@ -191,11 +199,10 @@ impl Round<'_> {
             let plan = match work.tx.change(seq)? {
                 None => Plan::Done,
                 Some(change) if is_held || !self.is_ready(&change, replay, work.now) => Plan::Hold,
-                Some(change) => planner.plan(
-                    work,
-                    change,
-                    if entry.was_answered { Freshness::Answered } else { pulled },
-                )?,
+                Some(change) if entry.was_answered => planner.plan(work, change, Freshness::Answered)?,
+                // Not every pull brings the projects and views.
+                Some(change) if entry.kind != Kind::Task => planner.plan(work, change, Freshness::Stale)?,
+                Some(change) => planner.plan(work, change, pulled)?,
             };
             match plan {
                 Plan::Send(request) => {
@@ -209,7 +216,7 @@ impl Round<'_> {
                     if let Some(change) = work.tx.change(seq)? {
                         pass.held.add(&Entry::new(work, &change)?.footprint);
                     }
-                    pass.has_held = true;
+                    (pass.has_held, pass.held_this_turn) = (true, pass.held_this_turn + 1);
                 }
                 Plan::Done => pass.has_moved = true,
             }
@@ -239,6 +246,10 @@ impl Entry {
 }
 
 impl Pass {
+    fn is_cut_short(&self) -> bool {
+        self.outage.is_none() && self.held_this_turn >= HELD_IN_A_TURN
+    }
+
     /// Brings more of the queue into the window, and says whether there was any.
     fn extend(&mut self, work: &Work) -> Result<bool> {
         let room = LOOKAHEAD.saturating_sub(self.window.len()).min(32);

@@ -163,7 +163,7 @@ impl Work<'_> {
     }
 
     fn item(&self, change: &Change) -> Result<QueueItem> {
-        Ok(QueueItem::new(change, self.tx.visible(change.subject)?.as_ref().map_or("", Record::name)))
+        Ok(QueueItem::new(change, &self.tx.name_of(change.subject)?))
     }
 }
 

@@ -10,7 +10,6 @@ use clawtray_store::Document;
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
-use super::SyncState;
 use crate::{Result, work::Work};
 
 /// Several times the five minutes after which Node gives up on receiving a request.
@@ -27,7 +26,7 @@ impl Document for Strays {
 struct Stray {
     subject: Id,
     values: Fields,
-    /// By the server's clock.
+    /// When the first pull after it began, by the server's clock.
     since: Option<Timestamp>,
 }
 
@@ -41,7 +40,7 @@ impl Work<'_> {
     /// A late create needs no watching: the server refuses a second task or project, and a second view is removed.
     pub(super) fn expect_stray(&self, change: &Change) -> Result<()> {
         let Some(values) = change.sent.clone().filter(|_| !change.is_create()) else { return Ok(()) };
-        let stray = Stray { subject: change.subject, values, since: self.tx.document::<SyncState>()?.cursor };
+        let stray = Stray { subject: change.subject, values, since: None };
         Ok(self.tx.amend(|Strays(strays)| strays.push(stray))?)
     }
 
@@ -54,8 +53,8 @@ impl Work<'_> {
     /// Forgets strays that had run out before the pull that began at `pulled`.
     pub(super) fn expire_strays(&self, pulled: Timestamp) -> Result<()> {
         let is_live =
-            |stray: &Stray| stray.since.is_some_and(|since| pulled.duration_since(since).abs() < LIFETIME);
-        Ok(self.tx.amend(|Strays(strays)| strays.retain(is_live))?)
+            |stray: &mut Stray| pulled.duration_since(*stray.since.get_or_insert(pulled)).abs() < LIFETIME;
+        Ok(self.tx.amend(|Strays(strays)| strays.retain_mut(is_live))?)
     }
 
     /// Looks at a change on the server that none of our answered requests explains, after it has been stored.

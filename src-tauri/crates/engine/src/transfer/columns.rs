@@ -1,6 +1,6 @@
 //! The fields that a file can hold, and the names that they go by.
 
-use clawtray_model::{fields::*, search::fold};
+use clawtray_model::{fields::*, search::letters};
 
 pub const ID: &str = "id";
 pub const CATEGORY: &str = "category";
@@ -88,8 +88,4 @@ pub fn named(name: &str) -> Option<Named> {
 /// The columns of our own CSV.
 pub fn exported() -> impl Iterator<Item = &'static Column> {
     COLUMNS.iter().filter(|column| !column.heading.is_empty())
-}
-
-pub fn letters(text: &str) -> String {
-    fold(text).replace(|c: char| !c.is_alphanumeric(), "")
 }

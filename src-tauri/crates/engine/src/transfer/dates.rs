@@ -1,6 +1,6 @@
 //! Dates and times, as servers, spreadsheets and people write them.
 
-use clawtray_model::{Date, Timestamp};
+use clawtray_model::{Date, Timestamp, quick_add::day_of_month};
 use clawtray_remote::{DateLine, read_date};
 use jiff::{
     Span,
@@ -127,8 +127,7 @@ fn ymd(year: &str, month: &str, day: &str) -> Option<Date> {
         4 => year.parse().ok().filter(|year| *year > 0)?,
         _ => return None,
     };
-    let day = ["st", "nd", "rd", "th"].iter().find_map(|suffix| day.strip_suffix(suffix)).unwrap_or(day);
-    Date::new(year, month.parse().ok().or_else(|| month_named(month))?, day.parse().ok()?).ok()
+    Date::new(year, month.parse().ok().or_else(|| month_named(month))?, day_of_month(day)?).ok()
 }
 
 fn month_named(word: &str) -> Option<i8> {

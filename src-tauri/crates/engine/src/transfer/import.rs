@@ -30,7 +30,7 @@ pub enum DateOrder {
     Mdy,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 pub struct ImportReport {
     pub added: u32,
     pub updated: u32,
@@ -42,7 +42,7 @@ pub struct ImportReport {
     pub warnings: Vec<BadRow>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct BadRow {
     /// The line of the file on which it begins, from 1.
     pub line: u32,

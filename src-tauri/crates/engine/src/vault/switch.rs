@@ -16,7 +16,7 @@ use crate::{Engine, Error, KeyringState, Result, mirror::WINDOW_STORAGE};
 
 const LEAST_PASSPHRASE: usize = 8;
 /// Where the app's own windows, and the one on the server's dashboard, keep their browser storage.
-const BROWSER_STORAGE: [&str; 2] = [WINDOW_STORAGE, "webview-web"];
+const BROWSER_STORAGE: [&str; 2] = [WINDOW_STORAGE, crate::web::STORAGE];
 
 /// What the data key is to be kept under.
 pub enum Protection {

@@ -8,3 +8,6 @@ mod task_writes;
 pub use clawtray_store::CachedReply;
 pub use site::{Link, Site};
 pub use task_writes::Written;
+
+/// Where the dashboard's browser storage is, in the data folder.
+pub const STORAGE: &str = "webview-web";

@@ -89,6 +89,6 @@ impl Engine {
 
     /// A reply from a server that has since been left is dropped.
     fn write_for(&self, site: &Site, write: impl FnOnce(&Tx) -> clawtray_store::Result<()>) -> Result<()> {
-        self.store.write(|tx| if site.is_current(tx)? { Ok(write(tx)?) } else { Ok(()) })
+        self.with_store(|store| store.write(|tx| if site.is_current(tx)? { Ok(write(tx)?) } else { Ok(()) }))
     }
 }

@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use clawtray_model::{Id, Project, Record, Task, fields::json};
+use clawtray_model::{Id, Record, Task, fields::json};
 use clawtray_remote::web::{Rows, Shown, TaskRead, task_row};
 use clawtray_store::Db;
 
-use crate::{Engine, Error, Result};
+use crate::{
+    Engine, Error, Result,
+    read::{project_tree, subtree},
+};
 
 /// Few enough for an edit not to wait long behind one transaction.
 const NOTED_AT_ONCE: usize = 2_000;
@@ -25,7 +28,9 @@ impl Engine {
             Ok::<_, Error>((body, unnoted))
         })?;
         for tasks in unnoted.chunks(NOTED_AT_ONCE) {
-            self.store.write(|tx| tx.note_served(tasks, self.now().as_millisecond()))?;
+            self.with_store(|store| {
+                Ok(store.write(|tx| tx.note_served(tasks, self.now().as_millisecond()))?)
+            })?;
         }
         Ok(body)
     }
@@ -41,8 +46,8 @@ fn answer(db: &Db, read: &TaskRead, known: Option<&[u8]>) -> Result<(Vec<u8>, Ve
     let body = match *read {
         TaskRead::List(ref listing) => {
             let asked = listing.project.map(|id| db.resolve(id)).transpose()?;
-            let scope =
-                asked.map(|id| if listing.with_child_projects { family(id, &projects) } else { vec![id] });
+            let tree = if listing.with_child_projects { project_tree(db)? } else { Vec::new() };
+            let scope = asked.map(|id| subtree(&tree, id));
             tasks = tasks_of(scope.as_deref(), listing.shown)?;
             serde_json::to_vec(&Rows::new(&mut tasks, &projects, asked))
         }
@@ -60,17 +65,6 @@ fn answer(db: &Db, read: &TaskRead, known: Option<&[u8]>) -> Result<(Vec<u8>, Ve
         }
     };
     Ok((body.expect("rows are plain JSON"), tasks))
-}
-
-/// `top` and every project below it.
-fn family(top: Id, projects: &[Project]) -> Vec<Id> {
-    let (mut found, mut next) = (vec![top], 0);
-    while let Some(&parent) = found.get(next) {
-        let children = projects.iter().filter(|child| child.parent() == Some(parent) && child.id != top);
-        found.extend(children.map(|child| child.id));
-        next += 1;
-    }
-    found
 }
 
 /// `task`, every task below it, and those that it depends on.

@@ -45,7 +45,7 @@ impl Facets {
             parent: task.parent_task_id,
             status: task.status.clone(),
             priority: task.priority,
-            shelf: if task.is_archived() { Shelf::Archived } else { task.shelf },
+            shelf: task.shown_shelf(),
             owner: task.owner.as_deref().map(Into::into),
             labels: task.labels.iter().map(|label| label.as_str().into()).collect(),
             start: task.start_date,

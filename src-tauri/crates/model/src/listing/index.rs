@@ -133,7 +133,7 @@ impl Index {
     }
 
     /// Every task, in this order. Sorted on first use, and kept sorted from then on.
-    fn order(&mut self, sort: Sort) -> &[Key] {
+    pub fn order(&mut self, sort: Sort) -> &[Key] {
         self.orders.entry(sort).or_insert_with(|| {
             let mut order: Vec<Key> =
                 (0..self.tasks.len() as Key).filter(|key| self.tasks[*key as usize].is_some()).collect();

@@ -5,21 +5,22 @@ mod tests;
 mod when;
 
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
+pub use when::day_of_month;
 
-use crate::{Fields, Id, Priority, Project, Shelf, fields::*, search::fold, validate::MAX_LABEL};
+use crate::{Fields, Id, Priority, Project, Shelf, fields::*, search::letters, validate::MAX_LABEL};
 
 /// As in `due on 15 jan 2027`.
 const LONGEST_PHRASE: usize = 5;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct QuickAdd {
     pub title: String,
     pub tokens: Vec<QuickToken>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct QuickToken {
     pub kind: QuickTokenKind,
     /// As typed. Empty for the first date of a repeat, when none was typed.
@@ -28,7 +29,7 @@ pub struct QuickToken {
     pub value: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum QuickTokenKind {
     Due,
@@ -191,7 +192,6 @@ fn marked(word: &str, projects: &[Project]) -> Option<Meaning> {
 
 /// The one active project with this name, whatever its case, accents, spaces and punctuation.
 fn project<'a>(name: &str, projects: &'a [Project]) -> Option<(Id, &'a str)> {
-    let letters = |name| fold(name).replace(|c: char| !c.is_alphanumeric(), "");
     let wanted = letters(name);
     let mut matching =
         projects.iter().filter(|project| project.shelf == Shelf::Active && letters(&project.name) == wanted);

@@ -84,8 +84,12 @@ fn span(count: &str, unit: &str) -> Option<Span> {
 /// `jan 15` or `15th january`.
 fn in_year(a: &str, b: &str, year: i16) -> Option<Date> {
     let (month, day) = named(&MONTHS, a).map(|month| (month, b)).or_else(|| Some((named(&MONTHS, b)?, a)))?;
-    let day = ["st", "nd", "rd", "th"].iter().find_map(|suffix| day.strip_suffix(suffix)).unwrap_or(day);
-    Date::new(year, month, day.parse().ok()?).ok()
+    Date::new(year, month, day_of_month(day)?).ok()
+}
+
+/// `15` or `15th`.
+pub fn day_of_month(text: &str) -> Option<i8> {
+    ["st", "nd", "rd", "th"].iter().find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(text).parse().ok()
 }
 
 fn weekday(word: &str) -> Option<Weekday> {

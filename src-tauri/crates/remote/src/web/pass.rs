@@ -123,7 +123,7 @@ impl Remote {
         }
         let mut passed = Passed { status: head.status, headers, body };
         let is_html = passed.content_type().starts_with("text/html");
-        if is_html && !route.may_be_html() && matches!(head.status.as_u16(), 200 | 403 | 511) {
+        if !route.may_be_html() && Outage::is_web_page(head.status, passed.content_type()) {
             return Err(Outage::web_page());
         }
         passed.body = redactor.stream(passed.body, is_html || route.is_file(false));

@@ -16,8 +16,11 @@ use crate::{Body, Broken, Token, client::MAX_REPLY};
 pub const TOKEN_GLOBAL: &str = "__DASHBOARD_AUTH_TOKEN__";
 /// What the page gets instead. It opens nothing.
 pub const PLACEHOLDER_TOKEN: &str = "added-by-clawtray";
-/// A shorter token may be part of any word, so it counts only where it stands in quotes.
-const DISTINCTIVE_LENGTH: usize = 8;
+
+/// A short token, or one that may be a word of the page's own, counts only where it stands in quotes.
+fn is_distinctive(token: &str) -> bool {
+    token.len() >= if token.chars().all(char::is_alphabetic) { 20 } else { 8 }
+}
 
 /// Finds a token however it is escaped, and even if it is not the one that we hold.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,7 +41,7 @@ impl Redactor {
             url::form_urlencoded::byte_serialize(token.as_bytes()).collect(),
         ];
         spellings.dedup();
-        let quotes: &[&str] = if token.len() < DISTINCTIVE_LENGTH { &["\"", "'"] } else { &[""] };
+        let quotes: &[&str] = if is_distinctive(token) { &[""] } else { &["\"", "'"] };
         let forms = spellings.into_iter().map(Zeroizing::new).flat_map(|spelling| {
             quotes.iter().map(move |quote| {
                 (
@@ -125,6 +128,14 @@ mod tests {
     #[test]
     fn an_event_is_not_held_back() {
         assert_eq!(pieces("long-enough", "data: l\n\ndata: 2\n\n", 9, false)[0], "data: l\n\n");
+    }
+
+    #[test]
+    fn a_token_that_is_a_word_leaves_the_pages_own_use_of_it_alone() {
+        assert_eq!(
+            pieces("openclaw", "metadata.openclaw.runtime", 5, true).concat(),
+            b"metadata.openclaw.runtime"
+        );
     }
 
     #[test]
