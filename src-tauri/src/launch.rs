@@ -4,7 +4,10 @@ use clap::Parser;
 use clawtray_engine::Notice;
 use tauri::AppHandle;
 
-use crate::{shell::shell, tray, web_window, windows};
+use crate::{
+    shell::{quit, shell},
+    tray, web_window, windows,
+};
 
 /// The offline-first desktop app for the OpenClaw task dashboard.
 ///
@@ -25,11 +28,16 @@ pub struct Launch {
     /// Sync now, with no window
     #[arg(long)]
     sync: bool,
+    /// Quit the running Clawtray
+    #[arg(long)]
+    quit: bool,
 }
 
 impl Launch {
     pub fn carry_out(&self, app: &AppHandle) {
-        if self.quick_add {
+        if self.quit {
+            quit(app);
+        } else if self.quick_add {
             windows::open_quick_add(app);
         } else if self.web {
             web_window::open(app);

@@ -17,7 +17,7 @@ mod upkeep;
 mod web_window;
 mod windows;
 
-use std::process::ExitCode;
+use std::{env, error::Error, path::Path, process::ExitCode};
 
 use clap::Parser;
 use clawtray_engine::{Engine, Notice, Options, model::Id};
@@ -35,23 +35,32 @@ fn main() -> ExitCode {
     match run(Launch::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            // Started from a desktop entry, nobody sees standard error.
-            eprintln!("clawtray: {error}");
-            notifications::show(&Notice {
-                title: "Clawtray could not start".into(),
-                body: error.to_string(),
-            });
+            complain(&*error);
             ExitCode::FAILURE
         }
     }
 }
 
-fn run(launch: Launch) -> Result<(), Box<dyn std::error::Error>> {
+/// Started from a desktop entry, nobody sees standard error.
+fn complain(error: &dyn Error) {
+    eprintln!("clawtray: {error}");
+    notifications::show(&Notice { title: "Clawtray could not start".into(), body: error.to_string() });
+}
+
+/// Stands for a data folder where the system wants a name for it.
+fn folder_id(data_dir: &Path) -> Id {
+    Id::new_v5(&Id::NAMESPACE_URL, data_dir.as_os_str().as_encoded_bytes())
+}
+
+fn run(launch: Launch) -> Result<(), Box<dyn Error>> {
     let options = Options::from_env()?;
     // One instance for each data folder, so that a demo can run beside the real thing.
-    let folder = Id::new_v5(&Id::NAMESPACE_URL, options.data_dir.as_os_str().as_encoded_bytes());
+    let (folder, mut context) = (folder_id(&options.data_dir).simple(), tauri::generate_context!());
+    if !cfg!(target_os = "linux") && env::var_os("CLAWTRAY_DATA_DIR").is_some() {
+        context.config_mut().identifier += &format!(".Folder{folder}");
+    }
     let single_instance = tauri_plugin_single_instance::Builder::new()
-        .dbus_id(format!("app.clawtray.Folder{}", folder.simple()))
+        .dbus_id(format!("app.clawtray.Folder{folder}"))
         .callback(|app: &AppHandle, args, _| {
             if let Ok(launch) = Launch::try_parse_from(args) {
                 launch.carry_out(app);
@@ -74,10 +83,19 @@ fn run(launch: Launch) -> Result<(), Box<dyn std::error::Error>> {
         .on_window_event(windows::handle_event)
         .setup(move |app| {
             launch.carry_out(app.handle());
-            Ok(Shell::start(app.handle())?)
+            // Tauri would panic on an error from here.
+            if let Err(error) = Shell::start(app.handle()) {
+                complain(&error);
+                app.handle().exit(1);
+            }
+            Ok(())
         })
-        .build(tauri::generate_context!())?;
-    app.run(|_, event| {
+        .build(context)?;
+    app.run(|_app, event| {
+        #[cfg(target_os = "macos")]
+        if let RunEvent::Reopen { .. } = event {
+            windows::open_main(_app, None);
+        }
         // With no code, it is only the last window going. The app lives on in the tray.
         if let RunEvent::ExitRequested { code: None, api, .. } = event {
             api.prevent_exit();

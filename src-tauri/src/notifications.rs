@@ -24,6 +24,8 @@ pub fn show(notice: &Notice) -> Option<impl Sized + use<>> {
     let body: String = notice.body.chars().take(MAX_BODY).collect();
     let mut notification = notify_rust::Notification::new();
     notification.appname("Clawtray").icon("clawtray").summary(&notice.title).body(&as_plain_text(body));
+    #[cfg(windows)]
+    notification.app_id("app.clawtray.Clawtray");
     notification.show().inspect_err(|error| tracing::warn!("a notification could not be shown: {error}")).ok()
 }
 

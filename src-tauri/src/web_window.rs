@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use clawtray_engine::{Error, Notice, Result};
+use clawtray_engine::{Error, Notice, Result, web::STORAGE};
 use clawtray_gateway::Gateway;
 use tauri::{
     AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent,
@@ -17,8 +17,6 @@ use crate::{bridge::open_link, shell::shell, windows};
 
 /// No capability lists this label, so the page can call no command.
 pub const WEB: &str = "web";
-/// Where the page's browser storage is, in the data folder.
-const STORAGE: &str = "webview-web";
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 
 /// The old dashboard holds each edit for a second before it sends it. A closed window gets this long, unseen.
@@ -104,7 +102,8 @@ fn build(app: &AppHandle, gateway: &Gateway, is_encrypted: bool) -> tauri::Resul
         .inner_size(1280.0, 820.0)
         .min_inner_size(800.0, 560.0)
         .data_directory(shell(app).engine.data_dir().join(STORAGE))
-        .incognito(is_encrypted)
+        // macOS keeps the storage outside the data folder, where encryption would not erase it.
+        .incognito(is_encrypted || cfg!(target_os = "macos"))
         .initialization_script_for_all_frames(gateway.window_script())
         .disable_drag_drop_handler()
         .on_navigation(stays.clone())

@@ -18,7 +18,7 @@ use tauri::{
 
 use crate::{
     bridge::{self, Place, ShellEvent},
-    placement,
+    folder_id, placement,
     shell::shell,
     web_window,
 };
@@ -58,7 +58,7 @@ pub fn open_main(app: &AppHandle, place: Option<Place>) {
     let engine = shell(app).engine.clone();
     engine.set_watched(true);
     // The lists load while the webview starts.
-    thread::spawn(move || engine.overview());
+    thread::spawn(move || engine.prepare_lists());
     open(app, MAIN, "index.html", |app, window| {
         placement::restore(app, window.title("Clawtray").min_inner_size(800.0, 560.0))
     });
@@ -130,6 +130,8 @@ fn own_window<'a>(app: &'a AppHandle, label: &str, page: &str) -> Builder<'a> {
     let is_light = engine.view_state().is_ok_and(|state| state.theme == Theme::Light);
     WebviewWindowBuilder::new(app, label, WebviewUrl::App(page.into()))
         .data_directory(engine.window_storage())
+        // What macOS goes by, instead of the folder.
+        .profile_identifier(folder_id(engine.data_dir()).into_bytes())
         .background_color(if is_light { Color(255, 255, 255, 255) } else { Color(22, 23, 27, 255) })
         .disable_drag_drop_handler()
         .on_navigation(is_own_page)
@@ -155,14 +157,20 @@ pub fn close(window: &Window) {
     thread::spawn(move || {
         let (app, label) = (window.app_handle(), window.label());
         let (is_main, showing) = (label == MAIN, showings(label).load(Ordering::Relaxed));
-        bridge::emit_to(app, label, &ShellEvent::Closing);
         if is_main {
             placement::save(&window);
         }
-        if is_main && !clawtray_desktop::has_tray_host() {
-            return window.minimize();
+        let stays = is_main && !clawtray_desktop::has_tray_host();
+        if stays {
+            window.minimize()?
+        } else {
+            window.hide()?
         }
-        window.hide()?;
+        // Only now, since the page may answer by asking for the window back.
+        bridge::emit_to(app, label, &ShellEvent::Closing);
+        if stays {
+            return Ok(());
+        }
         if is_main {
             shell(app).engine.set_watched(false);
         }
@@ -173,6 +181,6 @@ pub fn close(window: &Window) {
                 shell(app).engine.release_lists();
             }
         }
-        Ok(())
+        tauri::Result::Ok(())
     });
 }

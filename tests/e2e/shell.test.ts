@@ -97,15 +97,17 @@ test('closing the window leaves the app in the tray, and a second launch brings 
   await expect.poll(() => desktop.windowsTitled('Clawtray')).toEqual([id]);
 });
 
-test('with no tray host, --tray says how to open the app, and closing only minimises', async () => {
+test('with no tray host, --tray says how to open the app, closing only minimises, and --quit quits', async () => {
   const desktop = await startDesktop({ trayHost: false });
-  desktop.launch('--tray');
+  const app = desktop.launch('--tray');
   await expect.poll(() => desktop.notifications()).toEqual([expect.stringContaining('start Clawtray again')]);
 
   desktop.launch();
   const id = await desktop.closeWindow('Clawtray');
 
   expect(await desktop.run('xprop', '-id', id, '_NET_WM_STATE')).toContain('_NET_WM_STATE_HIDDEN');
+  desktop.launch('--quit');
+  expect(await app.exited).toBe(0);
 });
 
 test('the global shortcut opens quick add and nothing else', async () => {
@@ -119,6 +121,20 @@ test('the global shortcut opens quick add and nothing else', async () => {
   });
 
   expect(await desktop.windowsTitled('Clawtray')).toEqual([]);
+});
+
+test('a shortcut that another program holds is refused, and the old one still works', async () => {
+  const desktop = await startDesktop();
+  const window = await desktop.openWindow();
+  const bind = (shortcut: string) => window.run('await StateManager.changeSettings(args[0])', { shortcut });
+  await bind('Ctrl+Alt+J');
+  // The window manager switches desktops with it.
+  await expect(bind('Ctrl+Alt+ArrowLeft')).rejects.toThrow(/another program/);
+
+  await until('the quick-add box', async () => {
+    await desktop.run('xdotool', 'key', 'Num_Lock', 'ctrl+alt+j');
+    return (await desktop.windowsTitled('Quick add')).length === 1;
+  });
 });
 
 test('the page can run no inline script, reach no server and use no command but ours', async () => {

@@ -6,7 +6,7 @@ use tauri::{Manager, Url, Window};
 use super::{
     Call, Reply,
     protocol::{Desktop, Start},
-    safety::{aside, encrypt, unlock},
+    safety::{aside, encrypt, erase_browser_storage, unlock},
     transfer,
 };
 use crate::{autostart, shell::shell, shortcut, web_window, windows};
@@ -64,6 +64,11 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         Call::QuickAdd { text, literal, defaults } => {
             Reply::QuickAdd(engine.quick_add(&text, literal, &defaults)?)
         }
+        Call::UnfinishedLine => Reply::UnfinishedLine(engine.unfinished_line(window.label())?),
+        Call::KeepUnfinishedLine { text } => {
+            Reply::KeepUnfinishedLine(engine.keep_unfinished_line(window.label(), text)?)
+        }
+        Call::LastEdit => Reply::LastEdit(engine.last_edit()?),
         Call::EditTasks { edit } => Reply::EditTasks(engine.edit_tasks(&edit)?),
         Call::ReplaceWithCopy { id, set } => Reply::ReplaceWithCopy(engine.replace_with_copy(id, &set)?),
         Call::EditProject { edit } => Reply::EditProject(engine.edit_project(&edit)?),
@@ -120,7 +125,7 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         Call::Salvage { found } => Reply::Salvage(aside(engine, |engine| engine.salvage(found)).await?),
         Call::Conceal { shelf, record } => Reply::Conceal(engine.conceal(shelf, record)?),
         Call::Reveal { shelf, records } => Reply::Reveal(engine.reveal(shelf, records)?),
-        Call::EraseBrowserStorage => Reply::EraseBrowserStorage(engine.erase_browser_storage()?),
+        Call::EraseBrowserStorage => Reply::EraseBrowserStorage(erase_browser_storage(app)?),
 
         Call::Encryption => Reply::Encryption(engine.encryption()),
         Call::Encrypt { passphrase, renew } => {

@@ -70,6 +70,12 @@ pub enum Call {
         literal: bool,
         defaults: Fields,
     },
+    /// What was left in this window's quick-add box.
+    UnfinishedLine,
+    KeepUnfinishedLine {
+        text: String,
+    },
+    LastEdit,
     EditTasks {
         edit: TaskEdit,
     },
@@ -229,6 +235,9 @@ pub enum Reply {
     AddTask(TaskObject),
     PreviewQuickAdd(QuickAdd),
     QuickAdd(TaskObject),
+    UnfinishedLine(String),
+    KeepUnfinishedLine(()),
+    LastEdit(i64),
     EditTasks(TaskObject),
     ReplaceWithCopy(TaskObject),
     EditProject(Project),

@@ -1,6 +1,9 @@
 //! The calls about backups and encryption, which may take seconds or wait on the keyring's dialog.
 
 use clawtray_engine::{Engine, Protection, Result};
+use tauri::{AppHandle, Manager};
+
+use crate::{shell::shell, windows::MAIN};
 
 /// Runs `call` where it holds up no other.
 pub async fn aside<T: Send + 'static>(
@@ -24,4 +27,14 @@ pub fn encrypt(engine: &Engine, passphrase: Option<String>, renew: bool) -> Resu
 
 pub fn unlock(engine: &Engine, secret: Option<String>) -> Result<()> {
     secret.map_or_else(|| engine.unlock_keyring(), |secret| engine.unlock(&secret))
+}
+
+pub fn erase_browser_storage(app: &AppHandle) -> Result<()> {
+    // macOS keeps it outside the data folder.
+    if cfg!(target_os = "macos")
+        && let Some(window) = app.get_webview_window(MAIN)
+    {
+        window.clear_all_browsing_data().map_err(std::io::Error::other)?;
+    }
+    shell(app).engine.erase_browser_storage()
 }

@@ -171,3 +171,27 @@ test('a saved view syncs, and where the user was survives a restart of the page'
   await app.lists('Apple', 'Apricot');
   await app.sees('h1', 'Fruit');
 });
+
+test('a notice stops offering Undo once another edit has been made, in any program', async () => {
+  const [, other] = await app.seed('Archive me', 'Other');
+  // So that the notice's own timer can't be what takes it away.
+  await app.window.run(
+    `const wait = setTimeout; window.setTimeout = (run, ms) => (ms >= 5000 ? 0 : wait(run, ms))`,
+  );
+  await app.window.type('je');
+  await app.lists('Other');
+  await app.window.find('#notices button', 'Undo');
+  await app.desktop.cli('edit', other.id, 'priority=high');
+  await app.sees('#notices', /^$/);
+});
+
+test('holding Delete takes one task, not all that move under the cursor', async () => {
+  await app.seed('One', 'Two');
+  await app.window.type(`j${Key.Delete}`);
+  await app.lists('Two');
+  await app.window.run(
+    `document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { key: 'Delete', repeat: true, bubbles: true }))`,
+  );
+  await app.window.type(`rKept${Key.Enter}`);
+  await app.lists('Kept');
+});

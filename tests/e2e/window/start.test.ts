@@ -105,6 +105,41 @@ test('the quick-add window adds a task and goes, and is ready again when called 
   desktop.launch('--quick-add');
   await expect.poll(() => desktop.windowsTitled('Quick add')).toHaveLength(1);
   await window.find('#quickAdd:focus:placeholder-shown');
+  await window.type('Half a thought');
   await window.press(Key.Escape);
   await expect.poll(() => desktop.windowsTitled('Quick add')).toEqual([]);
+  const kept = `return (await __TAURI_INTERNALS__.invoke('call', { call: { command: 'unfinishedLine' } })).value`;
+  await expect.poll(() => window.run(kept)).toBe('Half a thought');
+  await window.send('POST', '/refresh', {});
+  await expect.poll(() => window.text('#quickAdd')).toBe('Half a thought');
+});
+
+test('an import says what it left out', async () => {
+  const desktop = await startDesktop();
+  const sheet = path.join(desktop.home, 'sheet.csv');
+  await writeFile(sheet, 'Title,Colour\nPaint the gate,green\n');
+  await desktop.cli('add', 'Already here');
+  const window = await desktop.openWindow();
+  await window.click('nav button', 'Settings');
+  await window.click('main button', 'Choose a file');
+  await chooseFile(desktop, 'Import tasks', sheet);
+  await window.find('dialog p', 'Colour');
+  await window.screenshot('import-warnings');
+  await window.click('dialog button', 'Undo the import');
+  await expect.poll(() => desktop.cli('list')).toMatchObject([{ title: 'Already here' }]);
+});
+
+test('Ctrl+Q quits, and what was left in quick add is there the next time', async () => {
+  const desktop = await startDesktop({ trayHost: false });
+  await desktop.cli('add', 'Already here');
+  const window = await desktop.openWindow();
+  await window.click('#newTask');
+  await window.fill('#quickAdd', 'Half a thought');
+  // WebDriver may lose the app before it has answered.
+  await window.press(Key.Control, 'q').catch(() => {});
+  await until('the app to quit', async () => !(await desktop.tray.isThere()));
+
+  const again = await desktop.openWindow();
+  await again.click('#newTask');
+  await expect.poll(() => again.text('#quickAdd')).toBe('Half a thought');
 });

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { runShortcut } from '../commands/shortcuts.svelte';
+  import { keyOf } from '../kit/keys';
   import { overlays } from '../kit/overlays.svelte';
   import List from '../list/List.svelte';
   import { live } from '../offline/live.svelte';
@@ -49,7 +50,10 @@
   }
 </script>
 
-<svelte:window onkeydown={(event) => isFirstRun || runShortcut(event)} {oncontextmenu} />
+<svelte:window
+  onkeydown={(event) => (!isFirstRun || keyOf(event) === 'mod+q') && runShortcut(event)}
+  {oncontextmenu}
+/>
 
 {#if isFirstRun}
   {#if later}<later.FirstRun

@@ -134,7 +134,7 @@
   }
   .controls {
     gap: 2px;
-    font-size: 12.5px;
+    font-size: 12px;
   }
   .segmented {
     margin-left: -2px;

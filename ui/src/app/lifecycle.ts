@@ -4,6 +4,7 @@ import { saveDrafts } from '../editing/drafts';
 import { call, onShell } from '../offline/bridge';
 import { showNotice } from '../offline/offline-ui.svelte';
 import { StateManager } from '../offline/state-manager';
+import { followLine, keepLine } from '../quick-add/line.svelte';
 import { transfer } from '../transfer/transfer.svelte';
 import { place } from './place.svelte';
 
@@ -18,7 +19,7 @@ async function goWhereAsked() {
 
 /** Says whether the window may go. Text that can't be saved brings it back, once. */
 async function leave(): Promise<boolean> {
-  const [unsaved] = await Promise.all([saveDrafts(), StateManager.flush().catch(() => {})]);
+  const [unsaved] = await Promise.all([saveDrafts(), Promise.allSettled([StateManager.flush(), keepLine()])]);
   const text = unsaved.map(({ draft }) => draft.text).join('\n');
   if (!unsaved[0] || text === warnedOf) return true;
   warnedOf = text;
@@ -28,13 +29,17 @@ async function leave(): Promise<boolean> {
   return false;
 }
 
+export async function quit() {
+  if (await leave()) await call('quit');
+}
+
 export async function followShell() {
   await onShell('main', async (event) => {
     const { kind } = event;
     if (kind === 'shown') await goWhereAsked();
     else if (kind === 'transfer') transfer.report(event.progress);
     else if (kind === 'closing') await leave();
-    else if (kind === 'quitting' && (await leave())) await call('quit');
+    else if (kind === 'quitting') await quit();
   });
-  await goWhereAsked();
+  await Promise.all([goWhereAsked(), followLine()]);
 }

@@ -4,4 +4,4 @@ export type Agent = {
 /**
  * What a task's `owner` holds.
  */
-id: string, name: string, presence: string | null, defaultModel: string | null, lastSeen: string | null, };
+id: string, name: string, presence: string | null, lastSeen: string | null, };

@@ -174,7 +174,7 @@
   }
   h2 {
     padding: 11px 14px 9px;
-    font-size: 12.5px;
+    font-size: 12px;
   }
   h2 .muted {
     font-weight: 400;

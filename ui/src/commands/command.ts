@@ -9,6 +9,8 @@ export interface Command {
   icon?: Choice['icon'];
   /** Its keys work while typing in a field, too. */
   whileTyping?: boolean;
+  /** Holding its key runs it once: by the second time, the cursor may be on another task. */
+  once?: boolean;
   when?: () => unknown;
   run: (anchor?: Anchor) => unknown;
 }

@@ -4,6 +4,7 @@ import Folder from '@lucide/svelte/icons/folder';
 import FolderPlus from '@lucide/svelte/icons/folder-plus';
 import Keyboard from '@lucide/svelte/icons/keyboard';
 import Plus from '@lucide/svelte/icons/plus';
+import Power from '@lucide/svelte/icons/power';
 import Redo2 from '@lucide/svelte/icons/redo-2';
 import RefreshCw from '@lucide/svelte/icons/refresh-cw';
 import Search from '@lucide/svelte/icons/search';
@@ -11,6 +12,7 @@ import SunMoon from '@lucide/svelte/icons/sun-moon';
 import Undo2 from '@lucide/svelte/icons/undo-2';
 import Upload from '@lucide/svelte/icons/upload';
 import { tick } from 'svelte';
+import { quit } from '../app/lifecycle';
 import { place } from '../app/place.svelte';
 import { pick } from '../kit/overlays.svelte';
 import { live } from '../offline/live.svelte';
@@ -93,6 +95,7 @@ export const COMMANDS: Record<string, Command[]> = {
     { title: 'Export as CSV', icon: Upload, run: () => exportTasks('csv') },
     { title: 'Switch between dark and light', icon: SunMoon, run: switchTheme },
     { title: 'Keyboard shortcuts', icon: Keyboard, keys: ['?'], run: () => (place.isHelpOpen = true) },
+    { title: 'Quit', icon: Power, keys: ['mod+q'], whileTyping: true, run: quit },
   ],
   'Go to': [...MAIN_PLACES, ...SHELVES, ...OTHER_PLACES],
   View: [...LAYOUTS, ...Object.values(DISPLAY)],

@@ -94,7 +94,7 @@ export const OTHER_PLACES: Destination[] = [
     keys: ['g s'],
     run: () => place.open('sync'),
     isCurrent: () => place.page === 'sync',
-    count: () => live.status.failed + live.status.conflicts + live.status.unreviewed,
+    count: () => live.status.failed + live.status.conflicts + live.status.unreviewed + live.status.recovered,
     isUrgent: true,
   },
   {

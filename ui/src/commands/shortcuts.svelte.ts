@@ -39,5 +39,5 @@ export function runShortcut(event: KeyboardEvent) {
   );
   if (!command) return;
   event.preventDefault();
-  void command.run();
+  if (!(event.repeat && command.once)) void command.run();
 }

@@ -38,6 +38,7 @@ function onTarget(
     title,
     icon,
     keys,
+    once: true,
     when,
     run: (anchor) => selection.target && act(selection.target, anchor ?? titleOf(selection.target)),
   };

@@ -1,11 +1,17 @@
 <!-- @component A task's subtasks, and the tasks that it waits for. -->
+<script lang="ts" module>
+  import { Entry } from '../editing/entry.svelte';
+
+  /** By the parent's id, so that looking at another task loses nothing that was typed. */
+  const entries: Record<string, Entry> = {};
+</script>
+
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import { place } from '../app/place.svelte';
   import type { Detail } from '../bindings/Detail';
   import type { TaskRow } from '../bindings/TaskRow';
-  import { Entry } from '../editing/entry.svelte';
   import { keyOf } from '../kit/keys';
   import { StateManager } from '../offline/state-manager';
   import { edit, only } from '../tasks/actions';
@@ -17,12 +23,12 @@
 
   const { detail }: { detail: Detail } = $props();
   const { row, subtasks, subtaskCount, dependencies } = $derived(detail);
-  const subtask = new Entry();
+  const subtask = $derived((entries[row.id] ??= new Entry()));
 
   function onkeydown(event: KeyboardEvent) {
     const key = keyOf(event);
     if (key === 'Enter')
-      void subtask.submit((text) => StateManager.quickAdd(text, false, { parent_task_id: row.id }));
+      void subtask.submit((text) => StateManager.quickAdd(text, true, { parent_task_id: row.id }));
     else if (key === 'Escape') selection.rows?.screen?.focus();
   }
 

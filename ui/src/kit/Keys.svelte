@@ -20,7 +20,7 @@
     border: 1px solid var(--line-strong);
     border-radius: 4px;
     color: var(--muted);
-    font: 500 11px/16px var(--font);
+    font: 12px/16px var(--font);
     text-align: center;
   }
 </style>

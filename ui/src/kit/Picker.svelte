@@ -172,7 +172,7 @@
   .section {
     padding: 8px 9px 4px;
     color: var(--muted);
-    font-size: 11.5px;
+    font-size: 12px;
     font-weight: 500;
   }
   p {

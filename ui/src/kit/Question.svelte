@@ -43,7 +43,7 @@
     {/if}
     {#if error}<p class="problem" role="alert">{error}</p>{/if}
     <div class="actions end">
-      <button type="button" class="button" onclick={close}>Cancel</button>
+      <button type="button" class="button" onclick={close}>{question.dismiss ?? 'Cancel'}</button>
       {#each question.answers as { label }, n (label)}
         <button class={['button', { primary: n === question.answers.length - 1 }]} data-answer={n}>
           {label}

@@ -19,6 +19,6 @@
   }
   h2 {
     flex: 1;
-    font-size: 13.5px;
+    font-size: 13px;
   }
 </style>

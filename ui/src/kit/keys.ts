@@ -22,7 +22,8 @@ type Press = Pick<
 export function keyOf(event: Press): string {
   if (event.isComposing || event.keyCode === 229) return '';
   let key = { ' ': 'Space', '+': 'Plus' }[event.key] ?? event.key;
-  const isLetter = /^\p{L}$/u.test(key);
+  // On macOS, Option turns a letter into a sign.
+  const isLetter = /^\p{L}$/u.test(key) || (event.altKey && !event.ctrlKey && event.code.startsWith('Key'));
   // On a Cyrillic or Greek layout, a letter counts as the Latin one on the same key.
   if (isLetter) key = (/[a-z]/i.test(key) ? key : event.code.replace('Key', '')).toLowerCase();
   // Which digits and signs need Shift depends on the layout.

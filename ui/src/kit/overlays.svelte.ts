@@ -34,6 +34,8 @@ export interface Question {
   body?: string;
   /** Asks for a line of text, which each answer is given. */
   input?: { label: string; value: string };
+  /** What Cancel is called. */
+  dismiss?: string;
   /** The last is the default. One that is refused leaves the question open, with the reason. */
   answers: { label: string; run: (text: string) => unknown }[];
 }

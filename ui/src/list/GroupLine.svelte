@@ -42,7 +42,7 @@
     padding: 0 9px;
     background: linear-gradient(var(--row), var(--row)), var(--hover);
     box-shadow: inset 2px 0 var(--row-ring);
-    font-size: 12.5px;
+    font-size: 12px;
   }
   .folded {
     rotate: -90deg;

@@ -75,9 +75,6 @@
   .folded {
     rotate: -90deg;
   }
-  .title {
-    font-size: 13.5px;
-  }
   .aside {
     flex: 1 1 0;
     padding-left: 4px;

@@ -17,7 +17,7 @@ type Args<C extends Command> = Omit<Extract<Call, { command: C }>, 'command'>;
 type Value<C extends Command> = Extract<Reply, { command: C }>['value'];
 
 /** A call that Rust turned down. The message is written for the user. */
-export class Refusal extends Error {
+class Refusal extends Error {
   readonly code: ErrorCode | null;
 
   constructor(failure: Failure | string) {
@@ -41,7 +41,7 @@ export async function call<C extends Command>(
   }
 }
 
-export type WindowLabel = 'main' | 'quick-add';
+type WindowLabel = 'main' | 'quick-add';
 
 export const onEngine = (handle: (event: Event) => void) =>
   listen<Event>('engine', ({ payload }) => handle(payload));

@@ -30,3 +30,10 @@ class Live {
 }
 
 export const live = new Live();
+
+/** For a call that changes the queue, the conflicts or the backups, of which no revision tells. */
+export async function changing<T>(change: Promise<T>): Promise<T> {
+  const result = await change;
+  live.changes++;
+  return result;
+}

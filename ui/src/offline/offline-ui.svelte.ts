@@ -4,8 +4,8 @@ import { call, messageOf } from './bridge';
 import { live } from './live.svelte';
 import { syncManager } from './sync-manager';
 
-export type NoticeKind = 'info' | 'success' | 'error';
-export interface NoticeAction {
+type NoticeKind = 'info' | 'success' | 'error';
+interface NoticeAction {
   label: string;
   run: () => unknown;
 }
@@ -82,12 +82,13 @@ class OfflineUI {
 
   syncNow = () => this.#sync(syncManager.syncAll);
 
-  /** A new notice replaces the last of its sort, so that an Undo on screen is always for the latest edit. */
+  /** A new notice replaces the last of its sort. Gives its id. */
   showNotice(message: string, kind: NoticeKind = 'info', action?: NoticeAction) {
     const id = ++this.#lastNotice;
     const others = this.notices.filter((notice) => (notice.kind === 'error') !== (kind === 'error'));
     this.notices = [...others, { id, message, kind, action }];
     setTimeout(() => this.dismiss(id), NOTICE_SHOWN_MS[kind]);
+    return id;
   }
 
   showFailure = (error: unknown) => this.showNotice(messageOf(error), 'error');

@@ -2,14 +2,7 @@
 
 import type { Encryption } from '../bindings/Encryption';
 import { call, onEngine } from './bridge';
-import { live } from './live.svelte';
-
-/** What each of these does shows in lists that follow no revision. */
-async function changing<T>(change: Promise<T>): Promise<T> {
-  const result = await change;
-  live.changes++;
-  return result;
-}
+import { changing, live } from './live.svelte';
 
 class Safety {
   encryption = $state.raw() as Encryption;

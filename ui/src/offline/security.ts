@@ -1,10 +1,8 @@
 // The only ways in which a task's text becomes markup, or leads out of the window.
 
-import type { Priority } from '../bindings/Priority';
+import { PRIORITIES } from '../tasks/words';
 import { call } from './bridge';
 import { live } from './live.svelte';
-
-const PRIORITIES: Record<Priority, true> = { low: true, medium: true, high: true, critical: true };
 
 /** Safe between tags and inside a quoted attribute. */
 export function escapeHtml(text: unknown): string {

@@ -11,7 +11,7 @@ import { coalesce } from './coalesce';
 import { live } from './live.svelte';
 import { syncManager } from './sync-manager';
 
-export type StateEvent = 'load' | 'save' | 'change' | 'clear';
+type StateEvent = 'load' | 'save' | 'change' | 'clear';
 type Subscriber = (event: StateEvent, state: ReturnType<typeof snapshot>) => void;
 
 /** Where the user is in the window is written this long after they got there, so rows never wait on a disk. */

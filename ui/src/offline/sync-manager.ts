@@ -8,22 +8,15 @@ import type { Side } from '../bindings/Side';
 import type { SyncEvent } from '../bindings/SyncEvent';
 import type { SyncStatus } from '../bindings/SyncStatus';
 import { call, type Fields } from './bridge';
-import { live } from './live.svelte';
+import { changing, live } from './live.svelte';
 
-export type SyncEventName = SyncEvent['type'];
-export type SyncPayload<N extends SyncEventName> = Omit<Extract<SyncEvent, { type: N }>, 'type'>;
+type SyncEventName = SyncEvent['type'];
+type SyncPayload<N extends SyncEventName> = Omit<Extract<SyncEvent, { type: N }>, 'type'>;
 type Listener = (payload: never) => void;
 
 const EVERYTHING = 2 ** 32 - 1;
 const SHELVES = { delete: 'deleted', ARCHIVE: 'archived', RESTORE: 'active' };
 const SIDES = { 'client-wins': 'yours', 'server-wins': 'theirs' } as const;
-
-/** The queue and the conflict list can change with no change to any task. */
-async function reviewing<T>(change: Promise<T>): Promise<T> {
-  const result = await change;
-  live.changes++;
-  return result;
-}
 
 class SyncManager {
   #listeners = new Map<SyncEventName, Set<Listener>>();
@@ -48,15 +41,15 @@ class SyncManager {
 
   /** Makes the edit that a queue item of the web dashboard describes, and gives the task. */
   queueOperation(operation: Operation, taskId: string | null, data: Fields = {}) {
-    if (operation === 'create') return reviewing(call('addTask', { fields: data }));
+    if (operation === 'create') return changing(call('addTask', { fields: data }));
     if (operation !== 'update' && !(operation in SHELVES))
       return Promise.reject(new Error(`There is no operation “${operation}”.`));
     const set = operation === 'update' ? data : { shelf: SHELVES[operation] };
-    return reviewing(call('editTasks', { edit: { ids: taskId ? [taskId] : [], set } }));
+    return changing(call('editTasks', { edit: { ids: taskId ? [taskId] : [], set } }));
   }
 
   /** Moves every unsent change to the Sync centre for review, and says how many. */
-  clearQueue = () => reviewing(call('clearQueue'));
+  clearQueue = () => changing(call('clearQueue'));
 
   /** Sends what is waiting now, whatever its backoff. */
   processQueue = () => call('sync', { full: false });
@@ -64,8 +57,8 @@ class SyncManager {
   syncAll = () => call('sync', { full: true });
 
   /** Gives one change, or every failed one, a fresh start. */
-  retry = (id: string | null = null) => reviewing(call('retry', { id }));
-  discard = (id: string) => reviewing(call('discard', { id }));
+  retry = (id: string | null = null) => changing(call('retry', { id }));
+  discard = (id: string) => changing(call('discard', { id }));
 
   /** `which` is a conflict's number, or a task's id for its newest conflict. */
   async resolveConflict(
@@ -79,10 +72,10 @@ class SyncManager {
     const resolution = typeof how === 'string' ? { all: SIDES[how] } : how;
     if (id === undefined) throw new Error('That task has no conflict.');
     if (typeof how === 'string' && !resolution.all) throw new Error('Choose client-wins or server-wins.');
-    return reviewing(call('resolveConflict', { id, resolution: { all: null, fields: {}, ...resolution } }));
+    return changing(call('resolveConflict', { id, resolution: { all: null, fields: {}, ...resolution } }));
   }
   /** With a side, decides every open conflict. Without, marks every settled one as reviewed. */
-  resolveAll = (side: Side | null) => reviewing(call('resolveAll', { side }));
+  resolveAll = (side: Side | null) => changing(call('resolveAll', { side }));
 
   async connect(address: string, token: string, onOther: OnOtherServer = 'ask') {
     const connected = await call('connect', { address, token, onOther });
@@ -91,7 +84,7 @@ class SyncManager {
   }
 
   /** Claims, releases or retries a task. It needs the server now, and is never queued. */
-  act = (id: string, action: AgentAction) => reviewing(call('act', { id, action }));
+  act = (id: string, action: AgentAction) => changing(call('act', { id, action }));
 
   async refreshRoster(fresh: boolean) {
     live.roster = await call('roster', { fresh });

@@ -16,7 +16,7 @@
   import { StateManager } from '../offline/state-manager';
   import { fullDay } from '../tasks/days';
   import { sentence } from '../tasks/words';
-  import { line } from './line';
+  import { line } from './line.svelte';
 
   const {
     defaults = {},

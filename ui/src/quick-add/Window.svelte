@@ -4,6 +4,7 @@
   import type { Theme } from '../bindings/Theme';
   import Keys from '../kit/Keys.svelte';
   import { call, onShell } from '../offline/bridge';
+  import { followLine, keepLine } from './line.svelte';
   import QuickAdd from './QuickAdd.svelte';
 
   let theme = $state<Theme>('dark');
@@ -13,11 +14,12 @@
     document.querySelector('input')?.select();
     document.querySelector('input')?.focus();
     theme = (await call('start')).state.theme;
+    await followLine();
   }
   const close = () => void call('closeWindow');
 
   void onshown();
-  void onShell('quick-add', ({ kind }) => kind === 'shown' && onshown());
+  void onShell('quick-add', ({ kind }) => (kind === 'shown' ? onshown() : keepLine()));
 </script>
 
 <main>

@@ -42,9 +42,9 @@
       <div class="actions" data-recovered={id}>
         <div class="grow">
           <p class="prose">{summary}</p>
-          {#each effects as { label, now, then } (label)}
+          {#each effects as { field, label, now, then } (field)}
             <p class="prose small">
-              {label}: {inWords(label, now) || 'none'} → {inWords(label, then) || 'none'}
+              {label}: {inWords(field, now) || 'none'} → {inWords(field, then) || 'none'}
             </p>
           {/each}
           <p class="muted small">Made <Ago at={timestamp} /> · {ORIGINS[origin]}{note && ` · ${note}`}</p>

@@ -23,6 +23,6 @@
     font-weight: 500;
   }
   p {
-    font-size: 12.5px;
+    font-size: 12px;
   }
 </style>

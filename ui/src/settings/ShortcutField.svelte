@@ -8,6 +8,12 @@
   const shortcut = $derived(live.settings.shortcut);
   const set = (keys: string) => StateManager.changeSettings({ shortcut: keys });
 
+  function record({ currentTarget }: { currentTarget: HTMLElement }) {
+    // On macOS a click gives a button no focus.
+    currentTarget.focus();
+    isRecording = true;
+  }
+
   function onkeydown(event: KeyboardEvent) {
     if (!isRecording || event.key === 'Tab') return;
     event.preventDefault();
@@ -30,7 +36,7 @@
   id="shortcut"
   class="button"
   title="Change the shortcut"
-  onclick={() => (isRecording = true)}
+  onclick={record}
   onblur={() => (isRecording = false)}
   {onkeydown}
 >

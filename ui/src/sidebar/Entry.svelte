@@ -69,7 +69,7 @@
     color: var(--accent-text);
   }
   .count {
-    font-size: 11.5px;
+    font-size: 12px;
     font-variant-numeric: tabular-nums;
   }
   .urgent {

@@ -124,8 +124,8 @@
   }
   h2 {
     color: var(--muted);
-    font-size: 11.5px;
-    font-weight: 500;
+    font-size: 12px;
+    font-weight: 400;
   }
   .shelves {
     margin-top: 16px;

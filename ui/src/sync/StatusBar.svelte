@@ -12,6 +12,7 @@
       status.pending > 0 && `${counted(status.pending, 'change')} waiting`,
       status.failed > 0 && `${status.failed} failed`,
       status.conflicts + status.unreviewed > 0 && counted(status.conflicts + status.unreviewed, 'conflict'),
+      status.recovered > 0 && `${counted(status.recovered, 'change')} to review`,
     ].filter(Boolean),
   );
 </script>
@@ -57,7 +58,7 @@
     height: 34px;
     padding: 0 12px 0 14px;
     border-top: 1px solid var(--line);
-    font-size: 11.5px;
+    font-size: 12px;
   }
   .quiet {
     height: 24px;

@@ -4,7 +4,7 @@ import type { TaskRow } from '../bindings/TaskRow';
 import { ask } from '../kit/overlays.svelte';
 import { call, codeOf, messageOf, type Fields } from '../offline/bridge';
 import { live } from '../offline/live.svelte';
-import { showNotice } from '../offline/offline-ui.svelte';
+import { OfflineUIManager, showNotice } from '../offline/offline-ui.svelte';
 import { StateManager } from '../offline/state-manager';
 import { selection, type Target } from './selection.svelte';
 import { counted, quoted } from './words';
@@ -13,19 +13,28 @@ export const only = (row: TaskRow): Target => ({ ids: [row.id], row });
 
 const named = ({ ids, row }: Target) => (row ? quoted(row.title) : counted(ids.length, 'task'));
 
+/** Undo takes back the latest edit, from wherever it came. So a notice that offers it goes with the next. */
+async function untilNextEdit(notice: number) {
+  const edit = await call('lastEdit');
+  const stop = StateManager.subscribe(async () => {
+    if (!OfflineUIManager.notices.some(({ id }) => id === notice)) stop();
+    else if ((await call('lastEdit')) !== edit) OfflineUIManager.dismiss(notice);
+  });
+}
+
 async function revert(direction: 'undo' | 'redo') {
   const reverted = await StateManager[direction]();
-  if (!reverted) return showNotice(`There is nothing to ${direction}.`);
+  if (!reverted) return void showNotice(`There is nothing to ${direction}.`);
   const [did, back] = direction === 'undo' ? ['Undone', { label: 'Redo', run: redo }] : ['Redone', UNDO];
   if (reverted.skipped) showNotice(`${did} in part: ${reverted.summary}. ${reverted.skipped}`, 'error');
-  else showNotice(`${did}: ${reverted.summary}`, 'info', back);
+  else await untilNextEdit(showNotice(`${did}: ${reverted.summary}`, 'info', back));
 }
 
 export const undo = (): Promise<void> => revert('undo');
 export const redo = (): Promise<void> => revert('redo');
 const UNDO = { label: 'Undo', run: undo };
 
-export const offerUndo = (message: string) => showNotice(message, 'success', UNDO);
+export const offerUndo = (message: string) => void untilNextEdit(showNotice(message, 'success', UNDO));
 
 /** The values of `row` that `set` would replace. */
 function seenOf(row: TaskRow | undefined, set: Fields): Fields {

@@ -47,7 +47,7 @@
     inset: 0 0 0 var(--titles);
     overflow: hidden;
     border-left: 1px solid var(--line);
-    font-size: 11.5px;
+    font-size: 12px;
     pointer-events: none;
   }
   .axis > * {

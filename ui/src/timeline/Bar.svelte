@@ -59,7 +59,7 @@
     position: absolute;
     top: 8px;
     height: 20px;
-    font-size: 11.5px;
+    font-size: 12px;
     line-height: 20px;
     white-space: nowrap;
   }

@@ -2,7 +2,7 @@ import { live } from '../offline/live.svelte';
 import { dayNumber } from '../tasks/days';
 
 /** Pixels for a day. */
-export const ZOOMS = { days: 32, weeks: 12, months: 3 };
+const ZOOMS = { days: 32, weeks: 12, months: 3 };
 export type Zoom = keyof typeof ZOOMS;
 
 /** How far from the left edge a day is put, when the user asks to see it. */

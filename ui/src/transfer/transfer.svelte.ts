@@ -1,12 +1,13 @@
 // Import and export. Rust asks for the file, and says when it needs the user to decide something.
 
+import type { BadRow } from '../bindings/BadRow';
 import type { ExportFormat } from '../bindings/ExportFormat';
 import type { ImportOptions } from '../bindings/ImportOptions';
 import type { Progress } from '../bindings/Progress';
 import { ask } from '../kit/overlays.svelte';
 import { call, codeOf, messageOf } from '../offline/bridge';
 import { showNotice } from '../offline/offline-ui.svelte';
-import { offerUndo } from '../tasks/actions';
+import { offerUndo, undo } from '../tasks/actions';
 import { counted, figure } from '../tasks/words';
 
 class Transfer {
@@ -31,6 +32,19 @@ class Transfer {
 
 export const transfer = new Transfer();
 
+const WARNINGS_SHOWN = 10;
+
+function tellOfWarnings(summary: string, warnings: BadRow[], hasChanged: boolean) {
+  const lines = warnings.slice(0, WARNINGS_SHOWN).map(({ line, message }) => `Line ${line}: ${message}`);
+  if (warnings.length > lines.length) lines.push(`And ${figure(warnings.length - lines.length)} more.`);
+  ask({
+    title: 'Some of the file was left out',
+    body: `${summary}.\n\n${lines.join('\n')}`,
+    dismiss: hasChanged ? 'Keep the import' : 'Close',
+    answers: hasChanged ? [{ label: 'Undo the import', run: undo }] : [],
+  });
+}
+
 export async function importTasks(
   options: ImportOptions = { skipBadRows: false, dateOrder: null },
   again = false,
@@ -50,7 +64,9 @@ export async function importTasks(
       report.recovered > 0 && `${counted(report.recovered, 'change')} to review in the Sync centre`,
       skipped.length > 0 && `${counted(skipped.length, 'row')} skipped`,
     ];
-    (added + updated > 0 ? offerUndo : showNotice)(outcome.filter(Boolean).join(', '));
+    const summary = outcome.filter(Boolean).join(', ');
+    if (report.warnings.length > 0) tellOfWarnings(summary, report.warnings, added + updated > 0);
+    else (added + updated > 0 ? offerUndo : showNotice)(summary);
   } catch (error) {
     const [code, body] = [codeOf(error), messageOf(error)];
     if (code === 'bad_rows') {
