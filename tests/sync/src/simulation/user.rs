@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use clawtray_engine::{
     Engine, Error, ProjectEdit, QueueStatus, Resolution, TaskEdit, Urge, ViewEdit, ViewState,
-    model::{Id, Side, fields::json},
+    model::{Id, Reason, Side, fields::json},
 };
 use clawtray_standin::Flavour;
 use fastrand::Rng;
@@ -202,9 +202,25 @@ impl User {
     pub fn resolve(&mut self, stage: &mut Stage, conflict: i64) {
         let resolution = Resolution::from(stage.rng.choice([Side::Yours, Side::Theirs]).unwrap());
         let what = format!("keeps {:?} in conflict {conflict}", resolution.all);
+        let covered = self.covered_values(stage, conflict);
         let gone =
             self.watch(stage, &what, |engine| engine.resolve_conflict(conflict, &resolution).map(drop));
         stage.ledger.supersede(gone);
+        if resolution.all == Some(Side::Theirs) {
+            stage.ledger.supersede(covered);
+        }
+    }
+
+    /// If the conflict is about a vanished task: the unsent values in it that this user's own later
+    /// edits have covered. Giving the task up keeps it as it was last shown, and so not these.
+    fn covered_values(&self, stage: &mut Stage, conflict: i64) -> Vec<Mark> {
+        let conflicts = self.device.conflicts(u32::MAX).unwrap();
+        let vanished = conflicts.iter().find(|it| it.id == conflict && it.reason == Reason::Vanished);
+        let Some(vanished) = vanished else { return Vec::new() };
+        let (shown, mut queued) = (self.on_screen(stage), self.device.queue(u32::MAX).unwrap());
+        queued.retain(|item| item.task_id == Some(vanished.subject));
+        let values = queued.into_iter().flat_map(|item| marks_in(item.subject, &item.data.into()));
+        values.filter(|mark| !shown.contains(mark)).collect()
     }
 
     /// Does something whose effect the user sees only afterwards, and gives the values that left the screen.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use clawtray_engine::{
-    Urge,
+    Error, Urge,
     model::{Id, Kind, Side, fields::json},
 };
 use serde_json::Value;
@@ -97,7 +97,11 @@ impl Simulation {
                     tally.add("failed changes", 1);
                     self.stage.lock().say(|| format!("{} discards {failed:?}", user.wire.device));
                     // Discarding a create takes its later changes with it.
-                    _ = user.device.discard(&failed.id);
+                    if let Err(Error::Refused(_)) = user.device.discard(&failed.id) {
+                        // A project goes only after what waits for it.
+                        let queue = user.device.queue(u32::MAX).unwrap();
+                        queue.iter().rev().for_each(|item| _ = user.device.discard(&item.id));
+                    }
                 }
             }
             self.settle().await;

@@ -128,3 +128,27 @@ async fn forgotten_projects_can_be_given_up_together_in_whichever_order_they_wer
         assert_eq!(device.projects().unwrap().len(), 1);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_task_that_another_device_makes_again_from_an_older_copy_loses_no_value() {
+    for world in standins().await {
+        let backup = world.server().backup();
+        let (behind, id) = world.shared(json!({"title": "Old"})).await;
+        let device = world.device().await;
+        device.set(id, json!({"title": "New"}));
+        device.drain().await;
+        world.server().restore(backup);
+        pass(60).await;
+        device.round().await;
+        behind.round().await;
+        behind.keep(Side::Yours);
+        behind.set(id, json!({"owner": "me"}));
+        pass(60).await;
+        behind.drain().await;
+        pass(60).await;
+        world.edit(id, json!({"priority": "high"}));
+
+        device.drain().await;
+        assert!(device.conflict().fields.iter().any(|clash| clash.yours == "New"));
+    }
+}

@@ -17,16 +17,19 @@ impl Work<'_> {
     /// `answered` holds the values that the request it answers has just written.
     pub(super) fn absorb(&mut self, new: Record, answered: &Fields) -> Result<bool> {
         let id = new.id();
-        let old = match self.tx.base(id)? {
+        let (old, had_vanished) = match self.tx.base(id)? {
             Some(old) if old == new => return Ok(false),
-            Some(old) => Some(old),
-            None => self.take_back_vanished(id)?,
+            Some(old) => (Some(old), false),
+            None => (self.take_back_vanished(id)?, true),
         };
         let Some(old) = old else { return Ok(self.tx.set_base(id, Some(new)).map(|()| true)?) };
         self.tx.set_base(id, Some(new.clone()))?;
         self.catch_stray(&old, &new, answered)?;
 
-        if new.revised_at() < old.revised_at() && answered.is_empty() {
+        // Another device has made it again, from a copy of its own that may be older than ours.
+        let made = |record: &Record| record.as_task().map(|task| task.created_at);
+        let was_remade = had_vanished && made(&new) != made(&old);
+        if (was_remade || new.revised_at() < old.revised_at()) && answered.is_empty() {
             let mut lost = Update::between(&new.fields(), &old.fields());
             lost.after.retain(|field, _| !is_fixed(field));
             if !lost.after.is_empty() {
