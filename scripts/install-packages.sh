@@ -9,7 +9,7 @@ for group in "$@"; do
     packages="$packages xvfb xauth x11-utils xdotool openbox dbus dunst gnome-keyring strace fonts-noto-core fonts-noto-cjk"
     packages="$packages webkit2gtk-driver"
     ;;
-  bench) packages="$packages taskwarrior" ;;
+  bench) packages="$packages hyperfine taskwarrior" ;;
   esac
 done
 

@@ -1,37 +1,48 @@
 // The command line, against Taskwarrior on the same titles.
 
 import { execFileSync } from 'node:child_process';
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { program } from '../e2e/harness/processes';
 import type { Dataset } from './datasets';
-import { median, time, type Measure } from './report';
+import { median, type Measure } from './report';
 
 const WORDS = ['deploy', 'review', 'cache', 'back', 'rel'];
 /** Beyond this, loading Taskwarrior takes minutes. */
 const LARGEST_FOR_PEER = 10_000;
 
-type Commands = Record<'add' | 'list' | 'search', (n: number) => string[]>;
+const RUNS = 40;
+
+/** The arguments of each command, in one or more variants. */
+type Commands = Record<'add' | 'list' | 'search', string[]>;
 
 const ours: Commands = {
-  add: (n) => ['add', `Benchmark task ${n}`],
-  list: () => ['list', '--limit', '50'],
-  search: (n) => ['list', '--limit', '50', '--search', WORDS[n % WORDS.length]!],
+  add: ["add 'A benchmark task'"],
+  list: ['list --limit 50'],
+  search: WORDS.map((word) => `list --limit 50 --search ${word}`),
 };
 
 const theirs: Commands = {
   add: ours.add,
-  list: () => ['limit:50', 'newest'],
-  search: (n) => [`/${WORDS[n % WORDS.length]}/`, 'limit:50', 'newest'],
+  list: ['limit:50 newest'],
+  search: WORDS.map((word) => `/${word}/ limit:50 newest`),
 };
 
-function timeCommand(
+/** By hyperfine, since starting a process from this large one would take longer than the command. */
+async function timeCommands(
+  data: Dataset,
   command: string,
-  args: (n: number) => string[],
-  env: NodeJS.ProcessEnv,
-  times: number,
+  variants: string[],
+  env = data.desktop.env,
 ): Promise<number[]> {
-  return time(times, (n) => Promise.resolve(execFileSync(command, args(n), { env, stdio: 'ignore' })));
+  const report = path.join(data.desktop.home, 'times.json');
+  const options = ['--shell=none', `--runs=${RUNS / variants.length}`, `--export-json=${report}`];
+  execFileSync('hyperfine', [...options, ...variants.map((args) => `'${command}' ${args}`)], {
+    env,
+    stdio: 'ignore',
+  });
+  const { results } = JSON.parse(await readFile(report, 'utf8')) as { results: { times: number[] }[] };
+  return results.flatMap(({ times }) => times.map((seconds) => seconds * 1_000));
 }
 
 async function taskwarrior({ desktop }: Dataset): Promise<NodeJS.ProcessEnv> {
@@ -55,9 +66,9 @@ export const cli: Measure = {
     const peer = data.size <= LARGEST_FOR_PEER && !data.isEncrypted && (await taskwarrior(data));
     const results = [];
     for (const name of ['add', 'list', 'search'] as const) {
-      const samples = await timeCommand(program('clawtray-cli'), ours[name], data.desktop.env, 40);
+      const samples = await timeCommands(data, program('clawtray-cli'), ours[name]);
       const floor = peer
-        ? { name: 'Taskwarrior', value: median(await timeCommand('task', theirs[name], peer, 10)) }
+        ? { name: 'Taskwarrior', value: median(await timeCommands(data, 'task', theirs[name], peer)) }
         : undefined;
       const target =
         data.size === LARGEST_FOR_PEER && peer ? '≤ 0.2×' : `≤ ${name === 'search' ? 3 : 1.5}× that at 1,000`;

@@ -75,6 +75,14 @@ export class Dataset {
     ) as number[];
   }
 
+  /** Runs `work` as the app paints here, and at the largest size also through OpenGL, which is Tauri's default. */
+  async inEachRenderer<T>(work: (renderer: string) => Promise<T>): Promise<T[]> {
+    const results = [await work('')];
+    if (this.size < 100_000 || this.isEncrypted) return results;
+    this.desktop.useOpenGl();
+    return [...results, await work(', OpenGL').finally(() => this.desktop.useOpenGl(false))];
+  }
+
   /** Runs `work` with the command line pointed at another, empty data folder. */
   async inNewFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
     const folder = path.join(this.desktop.home, `data-${crypto.randomUUID()}`);

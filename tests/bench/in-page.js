@@ -17,7 +17,7 @@ const replyTasks = [];
 
 const { fetch } = globalThis;
 globalThis.fetch = async (url, options) => {
-  if (!String(options?.body).includes('"command":"page"')) return fetch(url, options);
+  if (!String(options?.body).includes('"command":"pages"')) return fetch(url, options);
   asking++;
   const reply = await fetch(url, options);
   reply.json = async () => {

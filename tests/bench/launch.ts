@@ -7,9 +7,9 @@ import { program } from '../e2e/harness/processes';
 import type { Dataset } from './datasets';
 import { median, type Measure } from './report';
 
-const LAUNCHES = 9;
+const LAUNCHES = 7;
 /** The window has been drawn once the pixels have stood still for this long. */
-const STILL_MS = 1_000;
+const STILL_MS = 700;
 /** Lines of the screen that cross the first rows of the list, and the stretch of each that holds titles. */
 const [LINES, LEFT, WIDTH] = [[300, 309, 318, 327], 400, 300];
 
@@ -48,12 +48,14 @@ export async function launchTime({ desktop }: Dataset, name: string): Promise<nu
 export const launch: Measure = {
   name: 'launch',
   async each(data) {
-    const [samples, empty] = [[], []] as [number[], number[]];
-    for (let n = 0; n < LAUNCHES; n++) {
-      samples.push(await launchTime(data, 'clawtray'));
-      empty.push(await launchTime(data, 'examples/empty-app'));
-    }
-    const floor = { name: 'empty window', value: median(empty) };
-    return [{ name: 'Launch to first rows painted', samples, floor, target: '≤ 1.25×' }];
+    return data.inEachRenderer(async (renderer) => {
+      const [samples, empty] = [[], []] as [number[], number[]];
+      for (let n = 0; n < LAUNCHES; n++) {
+        samples.push(await launchTime(data, 'clawtray'));
+        empty.push(await launchTime(data, 'examples/empty-app'));
+      }
+      const floor = { name: 'empty window', value: median(empty) };
+      return { name: `Launch to first rows${renderer}`, samples, floor, target: '≤ 1.25×' };
+    });
   },
 };

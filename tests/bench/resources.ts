@@ -4,7 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Desktop } from '../e2e/harness/desktop';
 import { program, until } from '../e2e/harness/processes';
 import { Dataset } from './datasets';
-import type { Measure } from './report';
+import type { Measure, Result } from './report';
 import { memory, processorTime } from './usage';
 
 /** Two of the app's 30-second checks. The window is released a minute after closing. */
@@ -21,16 +21,15 @@ async function memoryOf(data: Dataset, name: string, ...args: string[]): Promise
 export const resources: Measure = {
   name: 'memory',
   async each(data) {
-    const results = [];
-    for (const [name, args, allowance] of [
-      ['in the tray', ['--tray'], 15],
-      ['with the window open', [], 60],
-    ] as const) {
+    const compare = async (name: string, allowance: number, ...args: string[]): Promise<Result> => {
       const floor = { name: 'empty app', value: await memoryOf(data, 'examples/empty-app', ...args) };
       const samples = [await memoryOf(data, 'clawtray', ...args)];
-      results.push({ name: `Memory ${name}`, samples, unit: 'MiB', floor, target: `≤ floor + ${allowance}` });
-    }
-    return results;
+      return { name: `Memory ${name}`, samples, unit: 'MiB', floor, target: `≤ floor + ${allowance}` };
+    };
+    return [
+      await compare('in the tray', 15, '--tray'),
+      ...(await data.inEachRenderer((renderer) => compare(`with the window open${renderer}`, 60))),
+    ];
   },
 };
 

@@ -11,21 +11,27 @@ export const pull: Measure = {
     if (!server) return [];
     const list = `${server.directUrl}/api/tasks/all?include_archived=true&include_deleted=true`;
     const download = await time(3, async () => (await fetch(list)).arrayBuffer());
-    const first = [];
-    for (let n = 0; n < 3; n++) {
-      const samples = await data.inNewFolder(async () => {
-        await desktop.cli('connect', server.directUrl);
-        return time(1, () => desktop.cli('sync'));
-      });
-      first.push(...samples);
-    }
+    const firstPulls = async (how: string, pull: () => Promise<number[]>): Promise<Result> => {
+      const samples = [];
+      for (let n = 0; n < 3; n++) {
+        const connected = (): Promise<unknown> => desktop.cli('connect', server.directUrl);
+        samples.push(...(await data.inNewFolder(() => connected().then(pull))));
+      }
+      const floor = { name: 'bare download', value: median(download) };
+      return { name: `First pull (${how})`, samples, floor, target: '≤ 3×' };
+    };
+    const inTheTray = async (): Promise<number[]> => {
+      const app = desktop.launch('--tray');
+      await desktop.tray.pid();
+      const isDone = async (): Promise<boolean> => (await desktop.tray.status())?.endsWith('synced') ?? false;
+      const samples = await time(1, () => until('the first pull', isDone));
+      await desktop.tray.quit();
+      await app.exited;
+      return samples;
+    };
     return [
-      {
-        name: 'First pull (CLI)',
-        samples: first,
-        floor: { name: 'bare download', value: median(download) },
-        target: '≤ 3×',
-      },
+      await firstPulls('CLI, with its backup', () => time(1, () => desktop.cli('sync'))),
+      await firstPulls('tray', inTheTray),
       {
         name: 'Sync with nothing new (CLI)',
         samples: await time(20, () => desktop.cli('sync')),

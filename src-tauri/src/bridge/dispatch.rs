@@ -49,7 +49,9 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         Call::OpenWebDashboard => Reply::OpenWebDashboard(web_window::show(app).await?),
         Call::OpenLink { url } => Reply::OpenLink(open_link(&url)?),
 
-        Call::Page { query, offset, limit } => Reply::Page(engine.page(&query, offset, limit)?),
+        Call::Pages { asked } => Reply::Pages(
+            asked.iter().map(|it| engine.page(&it.query, it.offset, it.limit)).collect::<Result<_>>()?,
+        ),
         Call::IdsIn { query, offset, count } => Reply::IdsIn(engine.ids_in(&query, offset, count)?),
         Call::Locate { query, id } => Reply::Locate(engine.locate(&query, id)?),
         Call::Overview => Reply::Overview(engine.overview()?),

@@ -33,10 +33,9 @@ pub enum Call {
         url: String,
     },
 
-    Page {
-        query: Query,
-        offset: usize,
-        limit: usize,
+    /// One page for each that is asked for.
+    Pages {
+        asked: Vec<PageRequest>,
     },
     IdsIn {
         query: Query,
@@ -224,7 +223,7 @@ pub enum Reply {
     OpenWebDashboard(()),
     OpenLink(()),
 
-    Page(Page),
+    Pages(Vec<Page>),
     IdsIn(Vec<Id>),
     Locate(Option<usize>),
     Overview(Overview),
@@ -291,6 +290,13 @@ pub enum Reply {
     Roster(Aged<Roster>),
     History(Aged<Vec<HistoryEntry>>),
     Act(()),
+}
+
+#[derive(Deserialize, TS)]
+pub struct PageRequest {
+    pub query: Query,
+    pub offset: usize,
+    pub limit: usize,
 }
 
 /// All that a window needs before its first paint.

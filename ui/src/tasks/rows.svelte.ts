@@ -5,7 +5,7 @@ import type { PageLine } from '../bindings/PageLine';
 import type { Query } from '../bindings/Query';
 import { call } from '../offline/bridge';
 import { coalesce } from '../offline/coalesce';
-import { taskOn } from './query';
+import { readPage, taskOn } from './query';
 
 /** Folding a group changes the query, but the user is still in the same list. */
 export const listOf = (query: Query) => JSON.stringify({ ...query, collapsed: [] });
@@ -64,7 +64,7 @@ export class Rows {
     const { query, key, first, last } = this.#wanted;
     const spare = last - first;
     const [turn, offset] = [++this.#asked, Math.max(0, first - spare)];
-    const page = await call('page', { query, offset, limit: last + spare + 1 - offset });
+    const page = await readPage({ query, offset, limit: last + spare + 1 - offset });
     if (turn < this.#shown || key !== this.#wanted.key) return;
     const old = this.page;
     [this.#shown, this.page] = [turn, { ...page, offset, query }];
