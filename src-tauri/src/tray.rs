@@ -101,7 +101,9 @@ impl Tray {
         let (app, mut drawn) =
             (app.clone(), Drawn { icon, status_line, summary: status.summary, health, attention });
         thread::Builder::new().name("tray".into()).spawn(move || {
-            thread::sleep(BEFORE_FIRST_REDRAW);
+            if windows::main_showings() > 0 {
+                thread::sleep(BEFORE_FIRST_REDRAW);
+            }
             for () in requests {
                 if let Err(error) = drawn.redraw(&app) {
                     tracing::warn!("the tray could not be updated: {error}");

@@ -1,18 +1,11 @@
 //! Every task's facets, kept in each sort order that has been asked for.
 
-use std::{
-    cmp::Ordering,
-    collections::{BTreeMap, BTreeSet},
-    hash::Hash,
-    sync::Arc,
-};
+use std::{cell::OnceCell, cmp::Ordering, hash::Hash, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
-use serde::Serialize;
-use ts_rs::TS;
 
-use super::{Facets, Filter, Query, Sort, Viewer};
-use crate::{Id, Shelf, Status};
+use super::{Facets, Query, Sort, Tally, Viewer, tally::Counter};
+use crate::Id;
 
 /// A task's row number in the store: small, dense, and what a search returns.
 pub type Key = u32;
@@ -21,23 +14,13 @@ pub type Key = u32;
 pub struct Index {
     tasks: Vec<Option<Facets>>,
     keys: HashMap<Id, Key>,
-    /// Which tasks have a parent. Lists walk the tasks out of memory order, and this fits in the cache.
-    has_parent: Vec<bool>,
+    /// Each task's parent, if that is here. Lists walk the tasks out of memory order, and this fits in the cache.
+    parents: OnceCell<Vec<Option<Key>>>,
+    counter: Option<Counter>,
     orders: HashMap<Sort, Vec<Key>>,
     /// Most tasks have the owner and the labels of others. A copy for each would be a third of the index.
     owners: HashSet<Arc<str>>,
     labels: HashSet<Arc<[Box<str>]>>,
-}
-
-/// The numbers in the sidebar. All but `filters` count open tasks.
-#[derive(Debug, Default, PartialEq, Serialize, TS)]
-pub struct Tally {
-    pub filters: BTreeMap<Filter, u32>,
-    pub projects: BTreeMap<Id, u32>,
-    pub categories: BTreeMap<String, u32>,
-    pub owners: BTreeMap<String, u32>,
-    /// The standard statuses and any others in use, in working order.
-    pub statuses: BTreeSet<Status>,
 }
 
 impl Index {
@@ -46,10 +29,17 @@ impl Index {
         let slot = key as usize;
         if self.tasks.len() <= slot {
             self.tasks.resize(slot + 1, None);
-            self.has_parent.resize(slot + 1, false);
         }
         if self.tasks[slot] == facets {
             return;
+        }
+        let links = |facets: &Option<Facets>| facets.as_ref().map(|facets| (facets.id, facets.parent));
+        if links(&self.tasks[slot]) != links(&facets) {
+            self.parents.take();
+        }
+        if let Some(counter) = &mut self.counter {
+            self.tasks[slot].iter().for_each(|old| counter.count(old, -1));
+            facets.iter().for_each(|new| counter.count(new, 1));
         }
         if let Some(old) = &self.tasks[slot] {
             // A task that was removed and made again may already be here under a new key.
@@ -60,7 +50,6 @@ impl Index {
                 order.remove(place(&self.tasks, order, key, *sort));
             }
         }
-        self.has_parent[slot] = facets.as_ref().is_some_and(|facets| facets.parent.is_some());
         self.tasks[slot] = facets.map(|facets| Facets {
             owner: facets.owner.map(|owner| shared(&mut self.owners, owner)),
             labels: shared(&mut self.labels, facets.labels),
@@ -90,8 +79,10 @@ impl Index {
         facets(&self.tasks, key)
     }
 
-    pub(super) fn parent_of(&self, key: Key) -> Option<Key> {
-        self.has_parent[key as usize].then(|| self.key_of(self.get(key).parent?))?
+    /// By key. It may be shorter than [`Self::capacity`], but has every task.
+    pub(super) fn parents(&self) -> &[Option<Key>] {
+        let parent = |task: &Option<Facets>| self.key_of(task.as_ref()?.parent?);
+        self.parents.get_or_init(|| self.tasks.iter().map(parent).collect())
     }
 
     /// One more than the highest key.
@@ -142,41 +133,15 @@ impl Index {
         })
     }
 
-    pub fn tally(&self, viewer: &Viewer) -> Tally {
-        let mut filters = [0; Filter::ALL.len()];
-        let mut projects = HashMap::<Id, u32>::default();
-        let (mut categories, mut owners) = (HashMap::<&str, u32>::default(), HashMap::<&str, u32>::default());
-        let mut statuses = BTreeSet::from(Status::STANDARD);
-        for task in self.tasks.iter().flatten() {
-            for (count, filter) in filters.iter_mut().zip(Filter::ALL) {
-                *count += u32::from(task.passes(filter, viewer));
-            }
-            if task.shelf != Shelf::Active {
-                continue;
-            }
-            let open = u32::from(task.is_open());
-            *projects.entry(task.project).or_default() += open;
-            for label in
-                std::iter::once(task.category()).chain(task.labels.iter().skip(1).map(|label| &**label))
-            {
-                *categories.entry(label).or_default() += open;
-            }
-            if let Some(owner) = &task.owner {
-                *owners.entry(owner).or_default() += open;
-            }
-            if matches!(task.status, Status::Other(_)) && !statuses.contains(&task.status) {
-                statuses.insert(task.status.clone());
-            }
-        }
-        let owned =
-            |counts: HashMap<&str, u32>| counts.into_iter().map(|(name, n)| (name.to_owned(), n)).collect();
-        Tally {
-            filters: Filter::ALL.into_iter().zip(filters).collect(),
-            projects: projects.into_iter().collect(),
-            categories: owned(categories),
-            owners: owned(owners),
-            statuses,
-        }
+    /// Counted on first use, and kept up to date from then on.
+    pub fn tally(&mut self, viewer: &Viewer) -> Tally {
+        self.counter.take_if(|counter| counter.viewer != *viewer);
+        let count = || {
+            let mut counter = Counter::new(viewer.clone());
+            self.tasks.iter().flatten().for_each(|task| counter.count(task, 1));
+            counter
+        };
+        self.counter.get_or_insert_with(count).tally()
     }
 }
 
@@ -199,4 +164,52 @@ fn compare(tasks: &[Option<Facets>], a: Key, b: Key, sort: Sort) -> Ordering {
 
 fn place(tasks: &[Option<Facets>], order: &[Key], key: Key, sort: Sort) -> usize {
     order.partition_point(|other| compare(tasks, *other, key, sort).is_lt())
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::{Shelf, Task, listing::Layout};
+
+    fn change() -> impl Strategy<Value = (Key, Option<Facets>)> {
+        let text = || prop::option::of("[ab]");
+        let status = prop::sample::select(vec!["ready", "completed", "drafting"]);
+        let parts = (prop::option::of(0..6_u128), text(), text(), status, any::<bool>());
+        (0..6_u32, prop::option::weighted(0.8, parts)).prop_map(|(key, parts)| {
+            let task = parts.map(|(parent, owner, label, status, is_archived)| Task {
+                id: Id::from_u128(key.into()),
+                parent_task_id: parent.map(Id::from_u128),
+                owner,
+                labels: Vec::from_iter(label),
+                status: status.to_owned().into(),
+                shelf: if is_archived { Shelf::Archived } else { Shelf::Active },
+                ..Task::default()
+            });
+            (key, task.as_ref().map(Facets::of))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_index_that_is_kept_up_to_date_shows_what_a_new_one_does(changes in prop::collection::vec(change(), 1..30)) {
+            let viewer = Viewer { name: "a".into(), today: date(2027, 1, 1) };
+            let query = Query { nested: true, ..Query::default() };
+            let shown = |index: &mut Index| {
+                let selected = index.select(&query, &viewer, None, None);
+                (Layout::new(index, selected, &query, viewer.today, &[]).lines, index.tally(&viewer))
+            };
+            let mut kept = Index::default();
+            for (done, (key, facets)) in changes.iter().enumerate() {
+                kept.put(*key, facets.clone());
+                let mut new = Index::default();
+                new.put_all(changes[..=done].to_vec());
+                prop_assert_eq!(shown(&mut kept), shown(&mut new));
+            }
+        }
+    }
 }

@@ -98,10 +98,18 @@ impl Layout {
         let mut layout = Self { lines: Vec::with_capacity(selected.len()), tasks: selected.len() };
         let collapsed: HashSet<Key> =
             query.collapsed.iter().filter_map(|id| index.key_of(id.parse().ok()?)).collect();
-        let mut nester =
-            Nester { index, collapsed, nested: query.nested, placed: vec![true; index.capacity()] };
+        let mut nester = query.nested.then(|| Nester::new(index, collapsed));
+        let mut lay_out = |members: &[Key], lines: &mut Vec<Line>| match &mut nester {
+            Some(nester) => nester.lay_out(members, lines),
+            None => lines.extend(members.iter().map(|&key| Line::Task {
+                key,
+                depth: 0,
+                subtasks: 0,
+                collapsed: false,
+            })),
+        };
         if query.grouping == Grouping::None {
-            nester.lay_out(&selected, &mut layout.lines);
+            lay_out(&selected, &mut layout.lines);
             return layout;
         }
         let projects = projects.iter().copied().zip(0..).collect();
@@ -114,7 +122,7 @@ impl Layout {
             let collapsed = query.collapsed.iter().any(|hidden| **hidden == *key);
             layout.lines.push(Line::Group { key, tasks: members.len() as u32, collapsed });
             if !collapsed {
-                nester.lay_out(&members, &mut layout.lines);
+                lay_out(&members, &mut layout.lines);
             }
         }
         layout
@@ -122,49 +130,51 @@ impl Layout {
 }
 
 struct Nester<'a> {
-    index: &'a Index,
+    parents: &'a [Option<Key>],
     collapsed: HashSet<Key>,
-    nested: bool,
     /// False only for those members of the current group that have no line yet.
     placed: Vec<bool>,
+    /// Each task's subtasks, as a chain from the last to the first.
+    last_subtask: Vec<Option<Key>>,
+    previous: Vec<Option<Key>>,
 }
 
-impl Nester<'_> {
-    fn lay_out(&mut self, members: &[Key], lines: &mut Vec<Line>) {
-        if !self.nested {
-            return lines.extend(members.iter().map(|&key| Line::Task {
-                key,
-                depth: 0,
-                subtasks: 0,
-                collapsed: false,
-            }));
+impl<'a> Nester<'a> {
+    fn new(index: &'a Index, collapsed: HashSet<Key>) -> Self {
+        let (parents, size) = (index.parents(), index.capacity());
+        Self {
+            parents,
+            collapsed,
+            placed: vec![true; size],
+            last_subtask: vec![None; size],
+            previous: vec![None; size],
         }
+    }
+
+    fn lay_out(&mut self, members: &[Key], lines: &mut Vec<Line>) {
         members.iter().for_each(|key| self.placed[*key as usize] = false);
-        let mut subtasks = HashMap::<Key, Vec<Key>>::default();
         let mut roots = Vec::with_capacity(members.len());
         for &key in members {
-            match self.index.parent_of(key).filter(|parent| !self.placed[*parent as usize]) {
-                Some(parent) => subtasks.entry(parent).or_default().push(key),
+            match self.parents[key as usize].filter(|parent| !self.placed[*parent as usize]) {
+                Some(parent) => self.previous[key as usize] = self.last_subtask[parent as usize].replace(key),
                 None => roots.push(key),
             }
         }
         // The server allows parent cycles, which have no root. Going on to all members shows them too.
         let mut stack = Vec::new();
         for &root in roots.iter().chain(members) {
-            if self.placed[root as usize] {
-                continue;
-            }
             stack.push((root, 0, true));
             while let Some((key, depth, shown)) = stack.pop() {
                 if std::mem::replace(&mut self.placed[key as usize], true) {
                     continue;
                 }
-                let children = subtasks.get(&key).map_or(&[][..], Vec::as_slice);
-                let collapsed = !children.is_empty() && self.collapsed.contains(&key);
+                let last = self.last_subtask[key as usize];
+                let (collapsed, below) = (last.is_some() && self.collapsed.contains(&key), stack.len());
+                let subtasks = std::iter::successors(last, |subtask| self.previous[*subtask as usize]);
+                stack.extend(subtasks.map(|subtask| (subtask, depth + 1, shown && !collapsed)));
                 if shown {
-                    lines.push(Line::Task { key, depth, subtasks: children.len() as u32, collapsed });
+                    lines.push(Line::Task { key, depth, subtasks: (stack.len() - below) as u32, collapsed });
                 }
-                stack.extend(children.iter().rev().map(|child| (*child, depth + 1, shown && !collapsed)));
             }
         }
     }

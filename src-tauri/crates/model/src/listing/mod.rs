@@ -7,8 +7,10 @@ mod facets;
 mod index;
 mod layout;
 mod query;
+mod tally;
 
 pub use facets::{Facets, Viewer};
-pub use index::{Index, Key, Tally};
+pub use index::{Index, Key};
 pub use layout::{Layout, Line};
 pub use query::{Filter, Grouping, Query, Sort};
+pub use tally::Tally;
