@@ -46,6 +46,7 @@ release: system-packages $(UI)
 	cargo build --locked --release $(APP)
 
 system-packages:
+	scripts/check-tools.sh
 	scripts/install-packages.sh
 
 test-packages:

@@ -10,4 +10,13 @@ cp "target/release/clawtray-cli$suffix" "$stage/clawtray-cli-$(rustc --print hos
 for shell in bash zsh fish; do
   target/release/clawtray-cli completions $shell >$stage/clawtray-cli.$shell
 done
-npx tauri bundle --config packaging/bundle.json
+
+# The versions of the libraries that this build needs, where Debian's tools can tell.
+depends='{}'
+if command -v dpkg-shlibdeps >/dev/null; then
+  mkdir -p $stage/debian && touch $stage/debian/control
+  libraries=$(cd $stage && dpkg-shlibdeps -O ../release/clawtray ../release/clawtray-cli)
+  libraries="${libraries#*Depends=}, ca-certificates"
+  depends='{"bundle": {"linux": {"deb": {"depends": ["'${libraries//, /\", \"}'"]}}}}'
+fi
+npx tauri bundle --config packaging/bundle.json --config "$depends"

@@ -17,9 +17,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, macos-latest, windows-latest]
+        # The oldest Linux that has WebKitGTK 4.1, so that its packages install on the newer ones.
+        os: [ubuntu-22.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
+    env:
+      # Windows builds its own OpenSSL, which the Perl that comes with Git can't configure.
+      OPENSSL_SRC_PERL: ${{ matrix.os == 'windows-latest' && 'C:/Strawberry/perl/bin/perl' || 'perl' }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5

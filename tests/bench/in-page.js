@@ -86,6 +86,28 @@ globalThis.bench = {
     });
   },
 
+  /** Writes to the store and reads the first page of the list in turn, until the first sync has ended. */
+  async duringPull() {
+    const times = { edits: [], pages: [] };
+    const timed = async (samples, call) => {
+      const started = performance.now();
+      await invoke(call);
+      samples.push(performance.now() - started);
+      await new Promise((done) => setTimeout(done, 50));
+    };
+    while (!globalThis.StateManager.syncManager.getStatus().lastSyncTime) {
+      await timed(times.edits, {
+        command: 'changeViewState',
+        changes: { agentViewAgent: `${Math.random()}` },
+      });
+      await timed(times.pages, {
+        command: 'pages',
+        asked: [{ query: { nested: true }, offset: 0, limit: 50 }],
+      });
+    }
+    return times;
+  },
+
   async keystrokes(texts) {
     const search = document.querySelector('#search');
     const type = (value) =>

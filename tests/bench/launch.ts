@@ -27,7 +27,7 @@ function readPixels(screen: number): Buffer {
 }
 
 /** From starting the program until those pixels are what they then stay. */
-export async function launchTime({ desktop }: Dataset, name: string): Promise<number> {
+async function launchTime({ desktop }: Dataset, name: string): Promise<number> {
   const screen = openSync(path.join(desktop.home, 'Xvfb_screen0'), 'r');
   const started = performance.now();
   const app = desktop.spawn(program(name));

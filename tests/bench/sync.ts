@@ -3,6 +3,7 @@
 import { Desktop } from '../e2e/harness/desktop';
 import { until } from '../e2e/harness/processes';
 import { median, time, type Measure, type Result } from './report';
+import { openTimed } from './window';
 
 export const pull: Measure = {
   name: 'pull',
@@ -29,9 +30,22 @@ export const pull: Measure = {
       await app.exited;
       return samples;
     };
+    const inTheWindow = async (): Promise<Result[]> => {
+      await desktop.cli('connect', server.directUrl);
+      const window = await openTimed(data);
+      const { edits, pages } =
+        await window.run<Record<'edits' | 'pages', number[]>>('return bench.duringPull()');
+      await desktop.tray.quit();
+      return [
+        { name: 'A write from the window, during the first pull', samples: edits },
+        { name: 'A page of rows, during the first pull', samples: pages },
+      ];
+    };
     return [
       await firstPulls('CLI, with its backup', () => time(1, () => desktop.cli('sync'))),
       await firstPulls('tray', inTheTray),
+      // A shorter pull is over before the window is up.
+      ...(data.size >= 100_000 ? await data.inNewFolder(inTheWindow) : []),
       {
         name: 'Sync with nothing new (CLI)',
         samples: await time(20, () => desktop.cli('sync')),

@@ -48,7 +48,7 @@ async function typingAndScrolling(
   return results;
 }
 
-async function openTimed({ desktop }: Dataset): Promise<Window> {
+export async function openTimed({ desktop }: Dataset): Promise<Window> {
   const window = await desktop.openWindow();
   await window.find('[data-task-id]');
   await window.run(await readFile(path.join(import.meta.dirname, 'in-page.js'), 'utf8'));

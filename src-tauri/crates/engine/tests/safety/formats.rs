@@ -1,7 +1,7 @@
 //! Files written by the first version must open in every later one.
 //!
-//! `UPDATE_FORMATS=1 cargo test -p clawtray-engine --test safety formats` writes them anew. Once a
-//! format is released its files are never rewritten: a new format gets a folder beside them.
+//! Samples are never rewritten. `NEW_SAMPLES=format-2 cargo test -p clawtray-engine --test safety formats`
+//! writes those of a new format, in a folder of that name.
 
 use std::{env, fs, path::Path};
 
@@ -21,7 +21,7 @@ fn record() -> Fields {
 
 fn write(samples: &Path) {
     let (_folder, home) = Home::new();
-    fs::create_dir_all(samples).unwrap();
+    fs::create_dir(samples).expect("the folder is a new one");
     add(&home.open(), TITLE);
     fs::copy(home.data("clawtray.db"), samples.join("plain.db")).unwrap();
     let engine = home.open();
@@ -36,8 +36,8 @@ fn write(samples: &Path) {
 #[test]
 fn the_files_of_format_1_open() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/safety/format-1");
-    if env::var_os("UPDATE_FORMATS").is_some() {
-        write(&samples);
+    if let Some(name) = env::var_os("NEW_SAMPLES") {
+        write(&samples.with_file_name(name));
     }
     for (database, keys) in [("plain.db", None), ("encrypted.db", Some("keys.json"))] {
         let (_folder, home) = Home::new();
