@@ -40,7 +40,10 @@ impl Shell {
     /// Shows the tray icon and starts syncing.
     pub fn start(app: &AppHandle) -> tauri::Result<()> {
         let (app, engine) = (app.clone(), shell(app).engine.clone());
-        let (tray, mut events) = (Tray::show(&app)?, engine.subscribe());
+        // On Linux an icon needs a session bus, which a bare X session lacks. The windows work without.
+        let tray =
+            Tray::show(&app).inspect_err(|error| tracing::warn!("there is no tray icon: {error}")).ok();
+        let mut events = engine.subscribe();
         shell(&app).network.spawn(async move {
             let waker = engine.clone();
             let _watch = netwatcher::watch_interfaces_with_callback(move |_| waker.wake())
@@ -57,7 +60,7 @@ impl Shell {
                         if let Event::Status(status) = &event {
                             logs::note(&mut logged, status);
                         }
-                        relay(&app, &tray, event);
+                        relay(&app, tray.as_ref(), event);
                     }
                     // Only events about single changes come in floods, and a status always follows them.
                     Err(RecvError::Lagged(_)) => {}
@@ -81,13 +84,14 @@ impl Shell {
     }
 }
 
-fn relay(app: &AppHandle, tray: &Tray, event: Event) {
+fn relay(app: &AppHandle, tray: Option<&Tray>, event: Event) {
+    let refresh_tray = || tray.into_iter().for_each(Tray::refresh);
     match &event {
         Event::Notice(notice) => return shell(app).notify(notice.clone()),
-        Event::Status(_) | Event::Changed { .. } => tray.refresh(),
+        Event::Status(_) | Event::Changed { .. } => refresh_tray(),
         Event::Settings(_) => shortcut::follow_settings(app),
         Event::Encryption(encryption) => {
-            tray.refresh();
+            refresh_tray();
             shortcut::follow_settings(app);
             if let Some(why) = encryption.locked.clone() {
                 shell(app).notify(Notice { title: "Clawtray is locked".into(), body: why });

@@ -148,7 +148,9 @@ fn tooltip(summary: &str) -> String {
 }
 
 pub fn show_start_at_login(app: &AppHandle, on: bool) {
-    _ = app.state::<CheckMenuItem<Wry>>().set_checked(on);
+    if let Some(item) = app.try_state::<CheckMenuItem<Wry>>() {
+        _ = item.set_checked(on);
+    }
 }
 
 fn paint(icon: &TrayIcon, health: Health) -> tauri::Result<()> {

@@ -110,6 +110,19 @@ test('with no tray host, --tray says how to open the app, closing only minimises
   expect(await app.exited).toBe(0);
 });
 
+test('with no session bus, the window still opens and syncs', async () => {
+  const desktop = await startDesktop();
+  const server = await desktop.server();
+  desktop.env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${desktop.home}/no-bus`;
+  await desktop.cli('connect', server.url);
+  await desktop.cli('add', 'Sent without a tray');
+
+  desktop.launch();
+
+  await expect.poll(() => server.tasks()).toMatchObject([{ title: 'Sent without a tray' }]);
+  await expect.poll(() => desktop.windowsTitled('Clawtray')).toHaveLength(1);
+});
+
 test('the global shortcut opens quick add and nothing else', async () => {
   const desktop = await startDesktop();
   desktop.launch('--tray');
