@@ -5,8 +5,6 @@ export default defineConfig({
     root: import.meta.dirname,
     include: ['**/*.test.ts'],
     maxWorkers: 2,
-    // Synthetic input can race the window manager. A test that needed another try says so in the report.
-    retry: 2,
     // Limits for a busy two-core machine. Tests wait on conditions, so a quick one never sees them.
     testTimeout: 180_000,
     hookTimeout: 120_000,

@@ -30,7 +30,9 @@ export class App {
     await this.sync();
     const state = { project_id: this.project, view: 'list', sort: 'oldest', filter: 'all', search: '' };
     await this.show({ ...state, grouping: 'none', categoryFilter: 'all', activeSavedViewId: null });
-    await expect.poll(async () => (await this.titles()).length).toBe(tasks.length);
+    // By id, since the last test's list may be as long, and stays until this one has been read.
+    const ids = `return [...document.querySelectorAll('[data-task-id]')].map((row) => row.dataset.taskId).sort()`;
+    await expect.poll(() => this.window.run(ids)).toEqual(added.map(({ id }) => id).sort());
     return added as { [N in keyof T]: ServerTask };
   }
 
