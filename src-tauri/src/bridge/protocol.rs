@@ -236,7 +236,7 @@ pub enum Reply {
     QuickAdd(TaskObject),
     UnfinishedLine(String),
     KeepUnfinishedLine(()),
-    LastEdit(i64),
+    LastEdit(String),
     EditTasks(TaskObject),
     ReplaceWithCopy(TaskObject),
     EditProject(Project),

@@ -99,6 +99,7 @@ impl Work<'_> {
             state,
             retries: 0,
             sent: None,
+            may_have_landed: false,
         };
         self.tx.enqueue(&mut change)?;
         self.report_change(&change, QueueStatus::of(&change.state));

@@ -42,6 +42,9 @@ pub struct Change {
     pub retries: u32,
     /// Values that went out with no clear answer, and so may or may not be on the server.
     pub sent: Option<Fields>,
+    /// It went out, and the server's copy has moved since. Some of it may be there, though it is still queued.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_have_landed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -137,6 +140,11 @@ impl Change {
         matches!(self.action, Action::Create(_))
     }
 
+    /// Whether a later change that takes this one back has to be sent, instead of cancelling it out.
+    pub fn is_in_doubt(&self) -> bool {
+        self.sent.is_some() || self.may_have_landed
+    }
+
     pub fn update(&self) -> Option<&Update> {
         match &self.action {
             Action::Create(_) => None,
@@ -152,9 +160,12 @@ impl Change {
         match &self.action {
             Action::Update(update) => update.clone(),
             Action::Create(record) => {
+                let is_successor = record.as_task().is_some_and(|task| task.extra.contains_key(SUCCESSOR));
                 let mut record = record.clone();
                 if take_copy_mark(&mut record) && self.sent.is_none() {
-                    return Update::default();
+                    // A successor asks only not to have been deleted, which would end the series.
+                    let kept = if is_successor { one(SHELF, Shelf::Active) } else { Fields::new() };
+                    return Update { before: kept.clone(), after: kept };
                 }
                 let stored = self.sent.clone().unwrap_or_else(|| record.blank().fields());
                 let mut wanted = record.fields();

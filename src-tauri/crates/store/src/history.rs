@@ -3,7 +3,7 @@
 use rusqlite::params;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Result, Tx, db::Json};
+use crate::{Db, Result, Tx, db::Json};
 
 const KEPT_STEPS: i64 = 200;
 
@@ -34,8 +34,11 @@ impl Tx<'_> {
         )?;
         self.jsons("SELECT body FROM history WHERE step = ? ORDER BY n", [step])
     }
+}
 
-    fn next_step(&self, direction: Direction) -> Result<Option<i64>> {
+impl Db<'_> {
+    /// The number of the step that undo or redo would take.
+    pub fn next_step(&self, direction: Direction) -> Result<Option<i64>> {
         let done = self.value("SELECT step FROM history WHERE NOT undone ORDER BY step DESC LIMIT 1", [])?;
         match direction {
             Direction::Undo => Ok(done),

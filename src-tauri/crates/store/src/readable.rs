@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clawtray_model::{Change, Conflict};
 use rusqlite::Row;
 
-use crate::{Db, Recovered, Result, conflicts::conflict, db::Json, queue::change};
+use crate::{Db, Recovered, Result, conflicts::conflict, queue::change, recovered::recovered};
 
 pub struct Readable<T> {
     /// Oldest first.
@@ -24,11 +24,7 @@ impl Db<'_> {
     }
 
     pub fn readable_recovered(&self) -> Readable<Recovered> {
-        self.readable("recovered", "recovered_in_order", "seq", |row| {
-            let (seq, Json::<Recovered>(mut recovered)) = row.try_into()?;
-            recovered.change.seq = seq;
-            Ok(recovered)
-        })
+        self.readable("recovered", "recovered_in_order", "seq", recovered)
     }
 
     fn readable<T>(

@@ -1,7 +1,7 @@
 //! Unsent changes that came back from somewhere, and wait for the user's word. No replay sees them.
 
 use clawtray_model::{Change, Id};
-use rusqlite::params;
+use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -29,15 +29,25 @@ pub struct Recovered {
     pub origin: Origin,
 }
 
+pub(crate) fn recovered(row: &Row) -> rusqlite::Result<Recovered> {
+    let (seq, Json::<Recovered>(mut recovered)) = row.try_into()?;
+    recovered.change.seq = seq;
+    Ok(recovered)
+}
+
 impl Db<'_> {
     pub fn recovered_count(&self) -> Result<u32> {
         self.count("SELECT n FROM counters WHERE name = 'recovered'", [])
     }
 
-    /// The first `limit` whose id starts this way, in order of entry. Those from a file have only a time.
+    /// The first `limit` whose id starts this way, in order of entry. Those from a file have only a time, and no
+    /// `seq`. They go in among the others, whose times are taken as never having gone back.
     pub fn recovered(&self, id_prefix: &str, limit: u32) -> Result<Vec<Recovered>> {
-        let sql = "SELECT body FROM recovered WHERE instr(id, ?) = 1 ORDER BY seq, entered_ms, rowid LIMIT ?";
-        self.jsons(sql, params![id_prefix, limit])
+        let sql = "SELECT seq, body FROM recovered JOIN (
+                     SELECT rowid AS n, max(entered_ms) OVER (PARTITION BY seq = 0 ORDER BY seq, entered_ms) AS time
+                     FROM recovered WHERE instr(id, ?) = 1 ORDER BY time, seq, n LIMIT ?
+                   ) ON recovered.rowid = n ORDER BY time, seq, n";
+        self.rows(sql, params![id_prefix, limit], recovered)
     }
 
     pub fn recovered_create_of(&self, subject: Id) -> Result<Option<Recovered>> {

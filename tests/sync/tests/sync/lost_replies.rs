@@ -1,10 +1,15 @@
 //! Requests whose fate is unknown.
 
-use clawtray_engine::model::{Reason, Side};
-use clawtray_standin::{Fault, Rule};
+use std::time::Duration;
+
+use clawtray_engine::model::{Reason, Side, backoff::MAX_RETRIES};
+use clawtray_standin::{Fault, Flavour, Rule};
 use serde_json::json;
 
-use crate::{app::pass, world::standins};
+use crate::{
+    app::pass,
+    world::{standin, standins},
+};
 
 fn ways_to_lose_a_reply() -> [Fault; 5] {
     [
@@ -153,5 +158,81 @@ async fn a_request_that_lands_while_the_user_is_being_asked_leaves_the_agents_va
         device.keep(Side::Theirs);
         device.drain().await;
         assert_eq!(world.task(id)["title"], "Theirs");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_that_landed_unconfirmed_is_still_taken_back() {
+    // Each way, the task as read back does not look as the request left it.
+    for is_deleted in [false, true] {
+        for world in standins().await {
+            let (device, id) = world.shared(json!({"title": "Plant", "metadata": {"bed": "A"}})).await;
+            device.set(id, json!({"metadata": {"bed": "B"}}));
+            world.link().set_latency(Duration::from_millis(50));
+            world.fail("PATCH", "", Fault::RunThenDrop);
+            tokio::join!(device.round(), async {
+                world.server().until(|_| world.task(id)["metadata"]["bed"] == "B").await;
+                device.set(id, json!({"metadata": {"bed": "A"}}));
+                world.edit(id, json!({"metadata": {"bed": "B", "depth": 1}}));
+                if is_deleted {
+                    world.delete(id);
+                }
+            });
+            device.round().await;
+            device.resolve_all(Some(Side::Yours)).unwrap();
+            device.drain().await;
+            assert_eq!(world.task(id)["metadata"], json!({"bed": "A", "depth": 1}), "{is_deleted}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_edit_that_may_have_landed_is_still_taken_back() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Plant", "metadata": {"bed": "A"}})).await;
+        device.set(id, json!({"metadata": {"bed": "B"}}));
+        for _ in 0..MAX_RETRIES {
+            world.fail("PATCH", "", Fault::error(500, "Busy"));
+            device.round().await;
+        }
+        world.link().set_latency(Duration::from_millis(50));
+        world.fail("PATCH", "", Fault::run_then_error(500, "Busy"));
+        let (status, ()) = tokio::join!(device.round(), async {
+            world.server().until(|_| world.task(id)["metadata"]["bed"] == "B").await;
+            world.edit(id, json!({"metadata": {"bed": "B", "depth": 1}}));
+        });
+        assert_eq!(status.failed, 1);
+        device.set(id, json!({"metadata": {"bed": "A", "depth": 1}}));
+        device.drain().await;
+        assert_eq!(world.task(id)["metadata"], json!({"bed": "A", "depth": 1}));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_late_request_is_noticed_while_a_slow_one_to_the_same_task_is_in_flight() {
+    // The slow one is another edit, or a second try at the late one.
+    for is_repeat in [false, true] {
+        let world = standin(Flavour::Current).await;
+        let (device, id) = world.shared(json!({"title": "Before"})).await;
+        let late = world.fail("PATCH", "", Fault::HoldBefore);
+        device.set(id, json!({"title": "Mine"}));
+        device.round().await;
+        if !is_repeat {
+            device.drain().await;
+            device.set(id, json!({"owner": "me"}));
+        }
+        let slow = world.fail("PATCH", "", Fault::HoldAfter);
+        tokio::join!(device.round(), async {
+            slow.arrived().await;
+            pass(5).await;
+            world.edit(id, json!({"title": "Theirs"}));
+            pass(5).await;
+            late.release();
+            pass(5).await;
+            world.edit(id, json!({"priority": "high"}));
+        });
+        device.drain().await;
+        let clash = device.conflict().fields.remove(0);
+        assert!([clash.yours, clash.theirs].contains(&json!("Theirs")), "{is_repeat}");
     }
 }

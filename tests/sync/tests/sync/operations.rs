@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use clawtray_engine::{Event, Health, model::fields::json};
+use clawtray_engine::{
+    Event, Health,
+    model::{Side, fields::json},
+};
 use clawtray_standin::{Fault, Flavour};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
@@ -179,4 +182,50 @@ async fn a_second_devices_successor_undoes_nothing_that_an_agent_did_to_the_firs
             json!(["medium", [], "me"])
         );
     }
+}
+
+#[tokio::test]
+async fn a_successor_that_another_device_has_deleted_is_asked_about() {
+    for world in servers().await {
+        let (first, id) = world.shared(json!({"title": "Pay rent", "recurrence_rule": "monthly"})).await;
+        let second = world.device().await;
+        second.set(id, json!({"completed": true}));
+        first.set(id, json!({"completed": true}));
+        first.drain().await;
+        first.undo().unwrap();
+        first.drain().await;
+
+        second.round().await;
+        let next = second.conflict().subject;
+        second.keep(Side::Yours);
+        second.drain().await;
+        assert_ne!(next, id);
+        assert_eq!(world.task(next)["deleted_at"], json!(null));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn events_say_which_change_they_are_about() {
+    let world = standin(Flavour::Current).await;
+    let (device, id) = world.shared(json!({"title": "Plant"})).await;
+    device.choose(json!({"conflictStrategy": "ask"}));
+    let mut events = device.subscribe();
+    device.set(id, json!({"title": "Mine"}));
+    world.edit(id, json!({"title": "Theirs"}));
+    device.round().await;
+    assert_eq!(json(device.queued())["status"], "conflict");
+    device.keep(Side::Yours);
+    device.drain().await;
+
+    let sync_event = |event| if let Event::Sync(event) = event { Some(json(event)) } else { None };
+    let events: Vec<Value> = std::iter::from_fn(|| events.try_recv().ok()).filter_map(sync_event).collect();
+    let last = |name: &str| events.iter().rfind(|event| event["type"] == name).unwrap();
+    assert_eq!(
+        *last("queueUpdate"),
+        json!({"type": "queueUpdate", "operation": "update", "taskId": id, "status": "synced"})
+    );
+    assert_eq!(last("conflictDetected")["item"]["taskId"], json!(id));
+    assert_eq!(last("conflictResolved")["taskId"], json!(id));
+    assert_eq!(last("conflictResolved")["resolvedData"]["title"], "Mine");
+    assert_eq!(last("syncComplete")["sent"], 1);
 }

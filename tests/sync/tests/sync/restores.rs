@@ -152,3 +152,21 @@ async fn a_task_that_another_device_makes_again_from_an_older_copy_loses_no_valu
         assert!(device.conflict().fields.iter().any(|clash| clash.yours == "New"));
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_inbox_that_was_given_up_and_is_needed_again_is_still_everyones() {
+    for world in standins().await {
+        let (backup, device) = (world.server().backup(), world.device().await);
+        let inbox = || world.server().projects().pop().unwrap()["qmd_project_namespace"].clone();
+        device.add(json!({"title": "First"}));
+        device.drain().await;
+        let shared = inbox();
+        world.server().restore(backup);
+        device.sync(Urge::Full).await.unwrap();
+        device.resolve_all(Some(Side::Theirs)).unwrap();
+
+        device.add(json!({"title": "Second"}));
+        device.drain().await;
+        assert_eq!((inbox(), world.server().task_count()), (shared, 1));
+    }
+}

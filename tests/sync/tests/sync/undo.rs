@@ -81,3 +81,12 @@ async fn an_undo_that_meets_an_agents_later_value_is_a_conflict_that_keeps_both(
         assert_eq!([&clash.yours, &clash.theirs], ["Before", "Theirs"]);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_last_edit_differs_after_one_that_queues_nothing() {
+    let device = standins().await[0].device().await;
+    let id = device.add(json!({"title": "Not sent yet"}));
+    let before = device.last_edit().unwrap();
+    device.set(id, json!({"recurrence_rule": "daily"}));
+    assert_ne!(device.last_edit().unwrap(), before);
+}

@@ -31,6 +31,9 @@ struct Bundle {
     /// The changes that waited for review, and will again.
     #[serde(default)]
     recovered: Vec<Recovered>,
+    /// The `seq` of each of those.
+    #[serde(default)]
+    recovered_seqs: Vec<i64>,
 }
 
 impl Engine {
@@ -55,12 +58,14 @@ impl Work<'_> {
         let changes = self.tx.changes_after(0, u32::MAX)?;
         let ids: BTreeSet<_> =
             changes.iter().map(|change| change.subject).chain(self.tx.base_ids(Kind::Project)?).collect();
+        let recovered = self.tx.recovered("", u32::MAX)?;
         let bundle = Bundle {
             address: self.tx.document::<Account>()?.address,
             base: ids.into_iter().filter_map(|id| self.tx.base(id).transpose()).collect::<Result<_, _>>()?,
             changes: changes.into_iter().map(|change| (change.seq, change)).collect(),
             conflicts: self.tx.conflicts(u32::MAX)?,
-            recovered: self.tx.recovered("", u32::MAX)?,
+            recovered_seqs: recovered.iter().map(|recovered| recovered.change.seq).collect(),
+            recovered,
         };
         for recovered in &bundle.recovered {
             self.tx.forget_recovered(&recovered.change.id)?;
@@ -79,7 +84,7 @@ impl Work<'_> {
     }
 
     pub(super) fn bring_back(&mut self, place: usize) -> Result<usize> {
-        let bundle = self.tx.amend(|SetAside(bundles)| bundles.remove(place))?;
+        let mut bundle = self.tx.amend(|SetAside(bundles)| bundles.remove(place))?;
         for record in bundle.base {
             self.tx.set_base(record.id(), Some(record))?;
         }
@@ -91,6 +96,9 @@ impl Work<'_> {
         for mut conflict in bundle.conflicts.into_iter().rev() {
             conflict.holds = conflict.holds.and_then(|seq| new_seqs.get(&seq).copied());
             self.tx.save_conflict(&mut conflict)?;
+        }
+        for (recovered, seq) in bundle.recovered.iter_mut().zip(bundle.recovered_seqs) {
+            recovered.change.seq = seq;
         }
         bundle.recovered.iter().try_for_each(|recovered| self.recover_change(recovered).map(drop))?;
         Ok(new_seqs.len())

@@ -108,7 +108,14 @@ impl Work<'_> {
         if let Some(named) = self.tx.projects()?.into_iter().map(Record::Project).find(is_named_inbox) {
             return Ok(named.id());
         }
-        self.add_project(known, INBOX_NAME, None)?;
+        // One that vanished and was given up is made again under the name by which every device knows it.
+        let made_as = (known != INBOX).then_some(INBOX);
+        self.create(Record::Project(Project {
+            id: known,
+            name: INBOX_NAME.into(),
+            made_as,
+            ..Project::default()
+        }))?;
         self.undo.pop();
         Ok(known)
     }

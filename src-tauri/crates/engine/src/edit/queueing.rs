@@ -1,7 +1,7 @@
 //! Turns an edit of any record into a queued change.
 
 use clawtray_model::{
-    Action, Change, ChangeState, Conflict, Fields, Record, Side, Update,
+    Action, Change, ChangeState, Conflict, Fields, Reason, Record, Side, Update,
     change::{is_fixed, take_copy_mark},
     fields::{changed, pick},
     merge::merge,
@@ -69,6 +69,7 @@ impl Work<'_> {
         }
         if let Some(mut create) = create {
             if matches!(create.state, ChangeState::Failed { .. }) {
+                self.keep_clashes(&create, queued[1..].iter().filter_map(Change::update).chain([&update]))?;
                 self.drop_changes(&queued[1..])?;
                 // It now holds the user's edits, which must not give way as a copy does.
                 let mut record = new.clone();
@@ -92,13 +93,32 @@ impl Work<'_> {
         Ok(())
     }
 
+    /// No replay will see `updates`, which go into `create`. So what one wrote over unseen is kept here.
+    fn keep_clashes<'a>(&mut self, create: &Change, updates: impl Iterator<Item = &'a Update>) -> Result<()> {
+        let Some(mut record) = create.apply(None) else { return Ok(()) };
+        for update in updates {
+            let merged = merge(&update.before, &update.after, &record.fields(), Side::Yours);
+            record.set(&merged.fields)?;
+            if !merged.clashes.is_empty() {
+                self.raise(Conflict::new(&record, Reason::BothEdited, merged.clashes, self.now), None)?;
+            }
+        }
+        Ok(())
+    }
+
     /// A new value for a field replaces a failed change to it, instead of waiting behind it.
     fn supersede_failed(&mut self, queued: Vec<Change>, update: &mut Update) -> Result<()> {
         let mut superseded = Fields::new();
         for mut change in queued {
             let has_failed = matches!(change.state, ChangeState::Failed { .. });
+            let is_in_doubt = change.is_in_doubt();
             let Action::Update(old) = &mut change.action else { continue };
-            if has_failed {
+            if has_failed && is_in_doubt && !pick(&old.after, &update.after).is_empty() {
+                // The server may have it after all. Another try finds out, and the new value follows.
+                change.retries = 0;
+                self.set_state(&mut change, ChangeState::Waiting)?;
+                continue;
+            } else if has_failed {
                 for (field, value) in pick(&old.before, &pick(&old.after, &update.after)) {
                     superseded.entry(field).or_insert(value);
                 }

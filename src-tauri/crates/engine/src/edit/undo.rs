@@ -46,9 +46,10 @@ impl UndoEntry {
 }
 
 impl Engine {
-    /// A number that differs after any edit, in any process. While it stands, so does what undo would take back.
-    pub fn last_edit(&self) -> Result<i64> {
-        self.read(|db| Ok(db.last_seq()?))
+    /// A mark that differs after any edit, in any process. While it stands, so does what undo would take back.
+    pub fn last_edit(&self) -> Result<String> {
+        // Some edits queue nothing, and a step's number comes again after an undo.
+        self.read(|db| Ok(format!("{}/{}", db.last_seq()?, db.next_step(Direction::Undo)?.unwrap_or(0))))
     }
 
     /// `None` if there is nothing to undo.

@@ -40,6 +40,16 @@ impl Work<'_> {
         Ok(true)
     }
 
+    /// Stores, in turn, those of `copies` that are newer than the base.
+    pub(super) fn absorb_newer(&mut self, copies: impl Iterator<Item = Record>) -> Result<()> {
+        for copy in copies {
+            if self.tx.base(copy.id())?.is_some_and(|base| base.revised_at() < copy.revised_at()) {
+                self.absorb(copy, &Fields::new())?;
+            }
+        }
+        Ok(())
+    }
+
     /// Stores a project or view, first matching it with a create of ours if that is what it is.
     pub(super) fn absorb_listed(&mut self, listed: Listed) -> Result<()> {
         let Listed { record, made_as } = listed;

@@ -51,10 +51,12 @@ impl Planner {
         if change.sent.is_some() {
             return Ok(Request::Refresh(base).into());
         }
-        self.fold(work, &mut change)?;
+        if !change.is_in_doubt() {
+            self.fold(work, &mut change)?;
+        }
         let mut update = change.as_update();
         if update.deletes() {
-            see_past_stuck_changes(work, &change, &mut update)?;
+            see_past_stuck_changes(work, &change, &base, &mut update)?;
         }
         let needs_fresh_copy =
             freshness == Freshness::Stale || update.after.keys().any(|field| is_written_whole(field));
@@ -76,7 +78,7 @@ impl Planner {
                 return Ok(Plan::Hold);
             }
             Verdict::Send { update: rebased, settled } => {
-                update = rebased;
+                (update, change.may_have_landed) = (rebased, false);
                 (update.after.clone(), settled)
             }
             Verdict::SendPart(part) => {
@@ -130,11 +132,11 @@ impl Planner {
 
 /// A delete notes every value that its author saw. One that came from an earlier change, which is
 /// stuck, never reached the server, and its absence there is nobody's work.
-fn see_past_stuck_changes(work: &Work, change: &Change, delete: &mut Update) -> Result<()> {
-    let queued = work.tx.changes_of(change.subject)?;
+fn see_past_stuck_changes(work: &Work, change: &Change, base: &Record, delete: &mut Update) -> Result<()> {
+    let (queued, theirs) = (work.tx.changes_of(change.subject)?, base.fields());
     for stuck in queued.iter().rev().filter(|other| other.seq < change.seq).filter_map(Change::update) {
         let mut unsent = stuck.after.clone();
-        unsent.retain(|field, value| holds(&delete.before, field, value));
+        unsent.retain(|field, value| holds(&delete.before, field, value) && !holds(&theirs, field, value));
         delete.before.extend(pick(&stuck.before, &unsent));
     }
     Ok(())

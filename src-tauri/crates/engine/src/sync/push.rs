@@ -9,7 +9,7 @@ use std::{
 };
 
 use clawtray_model::{
-    Change, ChangeState, Fields, Id, Kind, Record, Timestamp, backoff,
+    Change, ChangeState, Id, Kind, Record, Timestamp, backoff,
     order::{Ahead, Footprint, Held},
 };
 use clawtray_remote::{Outage, Remote};
@@ -66,8 +66,9 @@ struct Replay {
     contested: HashSet<i64>,
     /// Records written or read since the pull in flight began, which it must not roll back.
     touched: HashSet<Id>,
-    /// What pulls showed of those, to be taken in once it is known to be newer than their replies.
-    put_off: BTreeMap<Id, Record>,
+    /// What pulls showed of those, oldest first, to be taken in before or after their replies as the times say.
+    /// Any one may be the only sign that a late request has overwritten something.
+    put_off: BTreeMap<Id, Vec<Record>>,
 }
 
 struct Freshened {
@@ -160,8 +161,9 @@ impl Round<'_> {
     }
 
     fn take_in(&mut self, mut freshened: Freshened, replay: &mut Replay) -> Result<()> {
-        let touched = freshened.tasks.extract_if(.., |task| replay.touched.contains(&task.id()));
-        replay.put_off.extend(touched.map(|task| (task.id(), task)));
+        for task in freshened.tasks.extract_if(.., |task| replay.touched.contains(&task.id())) {
+            replay.put_off.entry(task.id()).or_default().push(task);
+        }
         let mut arrivals = Vec::new();
         self.received += self.engine.write(|work| work.absorb_tasks(freshened.tasks, Some(&mut arrivals)))?;
         self.pulled = freshened.began;
@@ -268,17 +270,19 @@ impl Pass {
     /// Takes in the copies that were put off, so that the next change to each is merged with it.
     fn catch_up(&self, work: &mut Work, replay: &mut Replay) -> Result<()> {
         let in_flight = self.in_flight();
-        for (id, task) in replay.put_off.extract_if(.., |id, _| !in_flight.contains(id)) {
-            if work.tx.base(id)?.is_some_and(|base| base.revised_at() < task.revised_at()) {
-                work.absorb(task, &Fields::new())?;
-            }
-        }
-        Ok(())
+        work.absorb_newer(
+            replay.put_off.extract_if(.., |id, _| !in_flight.contains(id)).flat_map(|(_, it)| it),
+        )
     }
 
     fn settle(&mut self, work: &mut Work, replay: &mut Replay, reply: Reply) -> Result<()> {
         let seq = reply.seq;
         replay.pace.observe(reply.took);
+        if let Some(answer) = reply.record()
+            && let Some(copies) = replay.put_off.get_mut(&answer.id())
+        {
+            work.absorb_newer(copies.extract_if(.., |copy| copy.revised_at() < answer.revised_at()))?;
+        }
         match work.settle(reply, replay.contested.contains(&seq))? {
             Settled::Answered => {}
             Settled::Contested => _ = replay.contested.insert(seq),

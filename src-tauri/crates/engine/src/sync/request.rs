@@ -33,6 +33,13 @@ pub(super) struct Reply {
     pub took: Duration,
 }
 
+impl Reply {
+    /// The server's copy, whichever way it came.
+    pub fn record(&self) -> Option<&Record> {
+        self.result.as_ref().ok().or(self.read_back.as_ref())?.as_ref()
+    }
+}
+
 impl Request {
     pub fn subject(&self) -> Id {
         match self {

@@ -94,7 +94,6 @@ impl Work<'_> {
     ) -> Result<Settled> {
         let has = stored.fields();
         let missing = changed(&has, &merge(&sent_over.fields(), step, &has, Side::Yours).fields);
-        change.sent = None;
         strike(&mut change, &changed(&missing, step), &stored);
         self.tx.save_change(&change)?;
         self.absorb(stored, step)?;
@@ -128,7 +127,7 @@ impl Work<'_> {
         self.absorb(found.clone(), &Fields::new())?;
         // A late request that this copy revealed may have altered the change.
         *change = self.tx.change(change.seq)?.unwrap_or(change.clone());
-        let sent = change.sent.take().unwrap_or_default();
+        let sent = change.sent.clone().unwrap_or_default();
         let landed = changed(&changed(&found.fields(), &sent), &sent);
         strike(change, &landed, &found);
         self.tx.save_change(change)?;
@@ -167,12 +166,14 @@ impl Work<'_> {
     }
 }
 
-/// Strikes `landed` from the change, unless it landed on a task that someone had just deleted. The
-/// server accepts that, and the edit would be hidden; left in the queue, it becomes a conflict.
+/// Ends the change's request. It strikes `landed` from it, unless that landed on a task that someone had just
+/// deleted. The server accepts that, and the edit would be hidden; left in the queue, it becomes a conflict.
 fn strike(change: &mut Change, landed: &Fields, stored: &Record) {
-    if let Action::Update(update) = &mut change.action
-        && (stored.shelf() != Shelf::Deleted || update.deletes() || update.only_detaches())
-    {
+    let was_sent = change.sent.take().is_some();
+    let Action::Update(update) = &mut change.action else { return };
+    if stored.shelf() != Shelf::Deleted || update.deletes() || update.only_detaches() {
         update.strike(landed);
     }
+    let has_moved = !changed(&update.before, &pick(&stored.fields(), &update.after)).is_empty();
+    change.may_have_landed |= was_sent && has_moved;
 }

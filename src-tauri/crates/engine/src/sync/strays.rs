@@ -67,19 +67,26 @@ impl Work<'_> {
         had.extend(answered.clone());
         // Of several that would explain it, the newest is the likeliest, and the others stay watched.
         let (mut explained, mut landed) = (had.clone(), Fields::new());
+        let queued = self.tx.changes_of(new.id())?;
+        let in_flight = queued.iter().find(|change| change.state == ChangeState::Sending);
+        let in_flight = in_flight.and_then(|change| change.sent.as_ref());
         self.tx.amend(|Strays(strays)| {
             while let Some(place) = strays
                 .iter()
                 .rposition(|stray| stray.subject == new.id() && stray.is_in(&has) && !stray.is_in(&explained))
             {
-                landed.extend(strays.remove(place).values);
+                landed.extend(strays[place].values.clone());
+                // It may be the request in flight that has landed, with this one still to come.
+                if !in_flight.is_some_and(|sent| strays[place].is_in(sent)) {
+                    strays.remove(place);
+                }
                 explained.extend(landed.clone());
             }
         })?;
 
         // What they overwrote goes back, except in a field that a queued change is going to write.
         let mut repair = Update::between(&has, &pick(&had, &landed));
-        for change in self.tx.changes_of(new.id())? {
+        for change in queued {
             let Some(update) = change.update() else { continue };
             let overwritten = pick(&repair.after, &update.after);
             repair.after.retain(|field, _| !overwritten.contains_key(field));

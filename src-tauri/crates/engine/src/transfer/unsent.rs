@@ -50,6 +50,7 @@ fn recovered(
         state,
         retries: 0,
         sent: None,
+        may_have_landed: false,
     };
     Recovered { change, name, origin }
 }

@@ -260,6 +260,18 @@ mod tests {
     }
 
     #[test]
+    fn a_category_takes_tasks_with_that_label_and_general_those_with_none() {
+        let with = |n, title, labels: &[&str]| Task {
+            labels: labels.iter().map(|label| (*label).into()).collect(),
+            ..task(n, title, None)
+        };
+        let mut index = index(&[with(1, "a", &["ops"]), with(2, "b", &["docs", "ops"]), with(3, "c", &[])]);
+        let query = |name: &str| Query { category: Some(name.into()), sort: Sort::Alpha, ..Query::default() };
+        assert_eq!(shown(&mut index, &query("ops")), ["a", "b"]);
+        assert_eq!(shown(&mut index, &query("General")), ["c"]);
+    }
+
+    #[test]
     fn needs_you_takes_open_tasks_in_review_blocked_failed_overdue_or_yours() {
         let with = |n, status: &str| Task { status: status.to_owned().into(), ..task(n, status, None) };
         let late = Some(date(2027, 1, 9));
