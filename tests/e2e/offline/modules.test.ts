@@ -14,6 +14,7 @@ test('the web dashboard’s modules edit, mirror and clear without touching the 
   const state = await window.run(`
     window.heard = new Set();
     StateManager.subscribe((event) => heard.add(event));
+    await StateManager.init();
     StateManager.syncManager.on('queueCleared', () => heard.add('queueCleared'));
     const [a, b] = await Promise.all(Array.from({ length: 20 }, (_, n) => StateManager.addTask('Task ' + n, 'Home')));
     await Promise.all([a, b, b].map(({ id }) => StateManager.toggleTask(id)));
@@ -25,8 +26,9 @@ test('the web dashboard’s modules edit, mirror and clear without touching the 
   expect(state).toEqual([21, 1, 1, 'oldest', ['General', 'Home']]);
   expect(
     await window.run(`return [escapeHtml('<a b="c">'), sanitizeCategory(' ' + 'x'.repeat(40)).length,
-      isValidPriority('toString'), isValidStatus('blocked'), sanitizeTaskText(' 🌱🌱 ', 1)]`),
-  ).toEqual(['&lt;a b=&quot;c&quot;&gt;', 30, false, true, '🌱']);
+      isValidPriority('toString'), isValidPriority('high'), isValidStatus('blocked'),
+      sanitizeTaskText(' 🌱🌱 ', 1), sanitizeTaskText('x'.repeat(600)).length]`),
+  ).toEqual(['&lt;a b=&quot;c&quot;&gt;', 30, false, true, true, '🌱', 500]);
 
   await expectMirrored(window, await titles(window));
   const queued = `return [await idb.count('syncQueue'), JSON.parse(localStorage.projectDashboardState).syncQueue.length]`;
@@ -52,7 +54,13 @@ test('the web dashboard’s modules edit, mirror and clear without touching the 
   await expectMirrored(window, ['From the server']);
   await expect.poll(() => window.run(queued)).toEqual([0, 0]);
   expect(await server.tasks()).toHaveLength(1);
-  expect(await window.run('return [...heard].sort()')).toEqual(['change', 'clear', 'queueCleared', 'save']);
+  expect(await window.run('return [...heard].sort()')).toEqual([
+    'change',
+    'clear',
+    'load',
+    'queueCleared',
+    'save',
+  ]);
 
   await window.click('nav button', 'Sync centre');
   await window.find('[data-recovered]');

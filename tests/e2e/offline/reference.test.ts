@@ -1,7 +1,7 @@
 // The parts of the web dashboard's offline layer that our own window seldom or never uses.
 
 import { expect, test } from 'vitest';
-import { startDesktop } from '../harness';
+import { Key, startDesktop } from '../harness';
 import { openReady } from './support';
 
 test('the badges, Sync now and the error banner follow the connection', async () => {
@@ -10,15 +10,20 @@ test('the badges, Sync now and the error banner follow the connection', async ()
   await desktop.cli('connect', server.url);
   await desktop.cli('sync');
   const window = await openReady(desktop);
-  const colour = () => window.run(`return getComputedStyle(statusBadge).backgroundColor`);
+  const colour = (badge = 'statusBadge') => window.run(`return getComputedStyle(${badge}).backgroundColor`);
   await expect.poll(colour).toBe('rgb(32, 178, 108)');
 
-  await server.order('latency 700');
+  await server.order('latency 5000');
   await window.click('#syncNow');
   const during = `return [document.querySelector('#syncBadge')?.innerText.trim(), syncNow.disabled]`;
   await expect.poll(() => window.run(during)).toEqual(['Syncing changes…', true]);
+  expect(await colour('syncBadge')).toBe('rgb(245, 158, 11)');
+  await window.click('#statusBadge');
+  await expect.poll(() => window.text('dialog')).toMatch(/Syncing\s+Yes/);
+  await window.type(Key.Escape);
   await server.cut();
   await expect.poll(colour).toBe('rgb(239, 68, 68)');
+  await expect.poll(() => colour('syncBadge')).toBe('rgb(239, 68, 68)');
   await window.click('#errorBanner button', 'Dismiss');
   await expect.poll(() => window.texts('#errorBanner')).toEqual([]);
 
@@ -91,4 +96,31 @@ test('saved views, the rotating backup, IDBWrapper and CryptoUtils work from a s
     const sealed = await CryptoUtils.encrypt({ id: 'x', title: 'Secret plans' });
     return [JSON.stringify(sealed).includes('Secret'), (await CryptoUtils.decrypt(sealed)).title]`);
   expect(sealed).toEqual([false, 'Secret plans']);
+});
+
+test('the state starts with the web dashboard’s defaults, and each of the five operations can be queued', async () => {
+  const window = await openReady(await startDesktop());
+  expect(await window.run('return StateManager.getState()')).toMatchObject({
+    version: 3,
+    theme: 'dark',
+    filter: 'all',
+    search: '',
+    categoryFilter: 'all',
+    sort: 'newest',
+    view: 'list',
+    agentViewAgent: null,
+    project_id: null,
+    categories: ['General'],
+    tasks: [],
+    lastSyncTime: null,
+    savedViews: [],
+    activeSavedViewId: null,
+  });
+
+  const queued = await window.run(`const sync = StateManager.syncManager;
+    const { id } = await sync.queueOperation('create', null, { title: 'A' });
+    await sync.queueOperation('update', id, { title: 'B' });
+    for (const operation of ['ARCHIVE', 'RESTORE', 'delete']) await sync.queueOperation(operation, id);
+    return (await sync.getPendingOperations()).filter(({ subject }) => subject === id).map(({ operation }) => operation)`);
+  expect(queued).toEqual(['create', 'update', 'ARCHIVE', 'RESTORE', 'delete']);
 });

@@ -127,6 +127,14 @@ test('an import says what it left out', async () => {
   await window.screenshot('import-warnings');
   await window.click('dialog button', 'Undo the import');
   await expect.poll(() => desktop.cli('list')).toMatchObject([{ title: 'Already here' }]);
+
+  await window.click('main button', 'Choose a file');
+  await chooseFile(desktop, 'Import tasks', sheet);
+  await window.find('dialog p', 'Colour');
+  await desktop.cli('add', 'Added meanwhile');
+  await window.click('dialog button', 'Undo the import');
+  await expect.poll(() => window.text('dialog')).toContain('other edits since');
+  expect(await desktop.cli('list')).toHaveLength(3);
 });
 
 test('Ctrl+Q quits, and what was left in quick add is there the next time', async () => {

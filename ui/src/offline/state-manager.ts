@@ -86,8 +86,9 @@ async function load() {
   await onEngine(hear);
   await read();
   setTimeout(refreshOverview);
-  publish('load');
 }
+
+const loaded = () => (loading ??= load());
 
 async function saveView() {
   clearTimeout(saveTimer);
@@ -106,7 +107,7 @@ const shelve = (shelf: string) => (ids: string | string[]) =>
 export const StateManager = {
   syncManager,
 
-  init: () => (loading ??= load()),
+  init: () => loaded().then(() => publish('load')),
 
   subscribe(subscriber: Subscriber) {
     subscribers.add(subscriber);
@@ -115,7 +116,7 @@ export const StateManager = {
 
   /** The whole state, with every task. It takes as long as the list is: the window itself reads pages. */
   async getState() {
-    await StateManager.init();
+    await loaded();
     const [tasks, overview] = await Promise.all([call('allTasks'), call('overview')]);
     live.overview = overview;
     return { ...snapshot(), tasks };

@@ -17,8 +17,8 @@ export const keepLine = coalesce(async () => {
   kept = text;
 });
 
-/** Brings back what was left in the box, and stores what is typed from then on. */
-export async function followLine() {
+/** Brings back what was left in the box, and stores what is typed from then on. Calls take turns. */
+export const followLine = coalesce(async () => {
   if (kept !== undefined) return;
   kept = await call('unfinishedLine');
   line.text = [kept, line.text].filter(Boolean).join(' ');
@@ -28,4 +28,4 @@ export async function followLine() {
       return () => clearTimeout(timer);
     });
   });
-}
+});

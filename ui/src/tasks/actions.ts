@@ -34,6 +34,16 @@ export const undo = (): Promise<void> => revert('undo');
 export const redo = (): Promise<void> => revert('redo');
 const UNDO = { label: 'Undo', run: undo };
 
+/** An undo for the edit that has just been made, which refuses to take back a later one instead. */
+export function undoOfLastEdit() {
+  const edit = call('lastEdit');
+  return async () => {
+    if ((await call('lastEdit')) !== (await edit))
+      throw new Error('There have been other edits since. Close this, and undo them in turn.');
+    await undo();
+  };
+}
+
 export const offerUndo = (message: string) => void untilNextEdit(showNotice(message, 'success', UNDO));
 
 /** The values of `row` that `set` would replace. */

@@ -7,7 +7,7 @@ import type { Progress } from '../bindings/Progress';
 import { ask } from '../kit/overlays.svelte';
 import { call, codeOf, messageOf } from '../offline/bridge';
 import { showNotice } from '../offline/offline-ui.svelte';
-import { offerUndo, undo } from '../tasks/actions';
+import { offerUndo, undoOfLastEdit } from '../tasks/actions';
 import { counted, figure } from '../tasks/words';
 
 class Transfer {
@@ -41,7 +41,7 @@ function tellOfWarnings(summary: string, warnings: BadRow[], hasChanged: boolean
     title: 'Some of the file was left out',
     body: `${summary}.\n\n${lines.join('\n')}`,
     dismiss: hasChanged ? 'Keep the import' : 'Close',
-    answers: hasChanged ? [{ label: 'Undo the import', run: undo }] : [],
+    answers: hasChanged ? [{ label: 'Undo the import', run: undoOfLastEdit() }] : [],
   });
 }
 
