@@ -149,9 +149,21 @@ impl Ledger {
 
     fn excuse(&self, mark: &Mark) -> Option<Excuse> {
         let versions = self.versions.get(&mark.0)?;
-        let last = versions.iter().rposition(|version| version.marks.contains(mark))?;
-        let landed =
-            versions[..=last].iter().rev().take_while(|version| version.marks.contains(mark)).last()?;
+        self.excuse_removal(mark, versions, versions.len())
+    }
+
+    /// For the last time that the value went, of those before `versions[end]`.
+    fn excuse_removal(&self, mark: &Mark, versions: &[Version], end: usize) -> Option<Excuse> {
+        let last = versions[..end].iter().rposition(|version| version.marks.contains(mark))?;
+        let first =
+            versions[..last].iter().rposition(|version| !version.marks.contains(mark)).map_or(0, |n| n + 1);
+        let landed = &versions[first];
+        // What only a late request brought back had gone already, and goes again when that is put right.
+        if let Writer::Device { is_late: true, .. } = landed.writer
+            && let Some(excuse) = self.excuse_removal(mark, versions, first)
+        {
+            return Some(excuse);
+        }
         let (removal, next) = (versions.get(last + 1)?, versions.get(last + 2));
         let reads = |device| {
             self.reads.iter().filter(move |read| read.device == device && read.tasks.contains(&mark.0))

@@ -1,5 +1,7 @@
 //! A server that goes back in time.
 
+use std::time::Duration;
+
 use clawtray_engine::{
     ProjectEdit, Urge,
     model::{Reason, Side, listing::Query},
@@ -168,5 +170,26 @@ async fn an_inbox_that_was_given_up_and_is_needed_again_is_still_everyones() {
         device.add(json!({"title": "Second"}));
         device.drain().await;
         assert_eq!((inbox(), world.server().task_count()), (shared, 1));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_restore_between_a_write_and_its_read_back_is_noticed() {
+    for world in standins().await {
+        let other = world.add(json!({"title": "Other"}));
+        let (device, id) = world.shared(json!({"title": "Old"})).await;
+        let backup = world.server().backup();
+        pass(600).await;
+        device.set(id, json!({"title": "New"}));
+        device.drain().await;
+
+        device.set(id, json!({"dependency_ids": [other]}));
+        world.link().set_latency(Duration::from_millis(50));
+        tokio::join!(device.round(), async {
+            world.server().until(|_| world.task(id)["dependency_ids"] != json!([])).await;
+            world.server().restore(backup);
+        });
+        let conflict = device.conflict();
+        assert_eq!((conflict.reason, &conflict.fields[0].yours), (Reason::RolledBack, &json!("New")));
     }
 }

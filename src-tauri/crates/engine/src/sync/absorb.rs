@@ -29,9 +29,9 @@ impl Work<'_> {
         // Another device has made it again, from a copy of its own that may be older than ours.
         let made = |record: &Record| record.as_task().map(|task| task.created_at);
         let was_remade = had_vanished && made(&new) != made(&old);
-        if (was_remade || new.revised_at() < old.revised_at()) && answered.is_empty() {
+        if was_remade || new.revised_at() < old.revised_at() {
             let mut lost = Update::between(&new.fields(), &old.fields());
-            lost.after.retain(|field, _| !is_fixed(field));
+            lost.after.retain(|field, _| !is_fixed(field) && !answered.contains_key(field));
             if !lost.after.is_empty() {
                 let clashes = clashes_of(&lost, &new, Some(Side::Theirs));
                 self.raise(Conflict::new(&new, Reason::RolledBack, clashes, self.now), None)?;
