@@ -26,6 +26,8 @@ export const resources: Measure = {
       const samples = [await memoryOf(data, 'clawtray', ...args)];
       return { name: `Memory ${name}`, samples, unit: 'MiB', floor, target: `≤ floor + ${allowance}` };
     };
+    // The first GTK program on a display loads OpenGL to choose its visuals, which would swell the first floor.
+    await memoryOf(data, 'examples/empty-app', '--tray');
     return [
       await compare('in the tray', 15, '--tray'),
       ...(await data.inEachRenderer((renderer) => compare(`with the window open${renderer}`, 60))),
