@@ -67,7 +67,7 @@ pub struct Read {
     pub is_incremental: bool,
     pub made: u64,
     pub received: Moment,
-    /// The device crashed during that round, perhaps before it had stored the reply.
+    /// The device crashed before it need have stored the reply, or could not check the server's health after it.
     pub may_be_lost: bool,
 }
 
@@ -111,8 +111,12 @@ impl Ledger {
         marks.into_iter().for_each(|mark| _ = self.authors.entry(mark).or_insert(author));
     }
 
-    pub fn is_by(&self, device: usize, mark: &Mark) -> bool {
-        self.authors.get(mark) == Some(&Some(device))
+    /// Notes that the device may have kept nothing of those of its reads that `is_lost` picks.
+    pub fn lose_reads(&mut self, device: usize, is_lost: impl Fn(&Read) -> bool) {
+        self.reads
+            .iter_mut()
+            .filter(|read| read.device == device)
+            .for_each(|read| read.may_be_lost |= is_lost(read));
     }
 
     pub fn supersede(&mut self, marks: impl IntoIterator<Item = Mark>) {
@@ -189,7 +193,9 @@ impl Ledger {
                     is_before_sending(read)
                         || (is_late && !read.may_be_lost && read.received.serial < removal.serial)
                 });
-                if had_looked && !had_seen && !self.is_by(device, mark) {
+                let is_own =
+                    matches!(landed.writer, Writer::Device { device: writer, .. } if writer == device);
+                if had_looked && !had_seen && !is_own {
                     return Some(Excuse::Race);
                 }
                 covered_up(device, |_| true).filter(|_| is_late)

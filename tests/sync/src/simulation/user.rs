@@ -25,6 +25,8 @@ pub struct User {
     /// Values that this user has put into view, and so takes back knowingly with an undo.
     put: BTreeSet<Mark>,
     syncing: Option<JoinHandle<()>>,
+    /// The ledger's serial when the latest round began.
+    round_began: u64,
 }
 
 /// A new value for one field of `task`, as the body of a PATCH.
@@ -65,13 +67,16 @@ fn accepted<T>(stage: &Stage, result: Result<T, Error>) -> Option<T> {
 
 impl User {
     pub fn new(device: Device, wire: Wire) -> Self {
-        Self { device, wire, editor: None, put: BTreeSet::new(), syncing: None }
+        Self { device, wire, editor: None, put: BTreeSet::new(), syncing: None, round_began: 0 }
     }
 
     /// Starts a round of sync, unless one is under way.
     pub async fn start_round(&mut self, urge: Urge) {
         if let Some(ended) = self.syncing.take_if(|round| round.is_finished()) {
             ended.await.unwrap();
+        }
+        if self.syncing.is_none() {
+            self.round_began = self.wire.stage.lock().ledger.now().serial;
         }
         let engine: Engine = self.device.engine.clone();
         self.syncing.get_or_insert_with(|| tokio::spawn(async move { _ = engine.sync(urge).await.unwrap() }));
@@ -104,6 +109,12 @@ impl User {
             stage.resets[self.wire.device] += u32::from(rng.bool());
             let own = stage.ledger.reads.iter_mut().rev().filter(|read| read.device == self.wire.device);
             own.take_while(|read| !read.tasks.is_empty()).for_each(|read| read.may_be_lost = true);
+            // What pulls show of a task is held in memory while a request for it is in flight.
+            if is_writing() {
+                stage
+                    .ledger
+                    .lose_reads(self.wire.device, |read| read.is_incremental && read.made > self.round_began);
+            }
         }
         self.device.restart();
         self.editor = None;

@@ -131,6 +131,24 @@ fn error(status: u16, message: &str) -> Outcome {
 
 impl Transport for Wire {
     fn send(&self, request: Request<Bytes>) -> BoxFuture<'_, Outcome> {
+        let (is_probe, sent) = (request.uri().path() == "/api/stats", tokio::time::Instant::now());
+        let outcome = self.dispatch(request).inspect(move |outcome| {
+            let mut stage = self.stage.lock();
+            let is_well =
+                stage.mode == Mode::Healthy && outcome.as_ref().is_ok_and(|it| it.status().is_success());
+            // An older copy of a task is believed only once this probe has shown that it is no snapshot's.
+            if is_probe && !is_well {
+                stage
+                    .ledger
+                    .lose_reads(self.device, |read| read.tasks.len() == 1 && read.received.time == sent);
+            }
+        });
+        outcome.boxed()
+    }
+}
+
+impl Wire {
+    fn dispatch(&self, request: Request<Bytes>) -> BoxFuture<'_, Outcome> {
         let (mut stage, (answer, answered)) = (self.stage.lock(), oneshot::channel());
         if stage.offline[self.device] {
             return async { Err(Broken::NoConnection("no route".into())) }.boxed();
@@ -142,9 +160,7 @@ impl Transport for Wire {
         tokio::spawn(self.clone().travel(request, fault, stage.ledger.now(), answer));
         answered.map(|outcome| outcome.unwrap_or_else(|_| Err(dropped()))).boxed()
     }
-}
 
-impl Wire {
     async fn travel(
         self,
         request: Request<Bytes>,
