@@ -6,6 +6,7 @@ use clawtray_engine::{
     ProjectEdit, Urge,
     model::{Reason, Side, listing::Query},
 };
+use clawtray_standin::Fault;
 use serde_json::json;
 
 use crate::{app::pass, world::standins};
@@ -191,5 +192,28 @@ async fn a_restore_between_a_write_and_its_read_back_is_noticed() {
         });
         let conflict = device.conflict();
         assert_eq!((conflict.reason, &conflict.fields[0].yours), (Reason::RolledBack, &json!("New")));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_restore_does_not_pass_for_a_late_request_that_is_still_to_come() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Old"})).await;
+        let backup = world.server().backup();
+        pass(600).await;
+        device.set(id, json!({"title": "New"}));
+        device.drain().await;
+        let late = world.fail("PATCH", "", Fault::HoldBefore);
+        device.set(id, json!({"title": "Old"}));
+        device.round().await;
+        world.server().restore(backup);
+        device.sync(Urge::Full).await.unwrap();
+
+        device.set(id, json!({"title": "Newest"}));
+        device.drain().await;
+        late.release();
+        late.finished().await;
+        device.drain().await;
+        assert_eq!(world.task(id)["title"], "Newest");
     }
 }

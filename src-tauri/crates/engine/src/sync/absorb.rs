@@ -24,12 +24,16 @@ impl Work<'_> {
         };
         let Some(old) = old else { return Ok(self.tx.set_base(id, Some(new)).map(|()| true)?) };
         self.tx.set_base(id, Some(new.clone()))?;
-        self.catch_stray(&old, &new, answered)?;
+        // A request that lands moves the time on, so a copy that has gone back owes nothing to one.
+        let has_gone_back = new.revised_at() < old.revised_at();
+        if !has_gone_back {
+            self.catch_stray(&old, &new, answered)?;
+        }
 
         // Another device has made it again, from a copy of its own that may be older than ours.
         let made = |record: &Record| record.as_task().map(|task| task.created_at);
         let was_remade = had_vanished && made(&new) != made(&old);
-        if was_remade || new.revised_at() < old.revised_at() {
+        if was_remade || has_gone_back {
             let mut lost = Update::between(&new.fields(), &old.fields());
             lost.after.retain(|field, _| !is_fixed(field) && !answered.contains_key(field));
             if !lost.after.is_empty() {
