@@ -52,8 +52,9 @@ impl Store {
         slot: &Slot,
         read: impl FnOnce(&Db) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut slot = slot.lock();
-        let snapshot = self.current(&mut slot)?.connection.transaction().map_err(Error::from)?;
+        // A scan would only fill a larger cache, and leave the tray holding it.
+        let (revisits, mut slot) = (!std::ptr::eq(slot, &self.aside), slot.lock());
+        let snapshot = self.current(&mut slot, revisits)?.connection.transaction().map_err(Error::from)?;
         read(&Db(&snapshot))
     }
 
@@ -61,20 +62,26 @@ impl Store {
     pub fn write<T, E: From<Error>>(&self, write: impl FnOnce(&Tx) -> Result<T, E>) -> Result<T, E> {
         let mut slot = self.writer.lock();
         let turn = self.folder.lock(Lock::Write).map_err(Error::from)?;
-        let result = self.current(&mut slot)?.write(write)?;
+        let result = self.current(&mut slot, true)?.write(write)?;
         drop(turn);
         // A pull writes batch after batch. An edit that is waiting goes in between.
         MutexGuard::unlock_fair(slot);
         Ok(result)
     }
 
-    fn current<'a>(&self, slot: &'a mut Option<Link>) -> Result<&'a mut Link> {
+    fn current<'a>(&self, slot: &'a mut Option<Link>, revisits: bool) -> Result<&'a mut Link> {
         if let Some(replaced) = slot.take_if(|link| link.inode != self.folder.inode()) {
             replaced.leave_untouched(true)?;
         }
         Ok(match slot {
             Some(link) => link,
-            empty => empty.insert(self.connect()?),
+            empty => {
+                let link = self.connect()?;
+                if revisits {
+                    link.keep_more_pages()?;
+                }
+                empty.insert(link)
+            }
         })
     }
 

@@ -70,14 +70,20 @@ impl Link {
         link.connection.execute_batch("PRAGMA cipher_log_level = NONE")?;
         if !key.expose().is_empty() {
             link.connection.pragma_update(None, "key", key.expose())?;
-            // A page that leaves the cache has to be decrypted again.
-            link.connection.pragma_update(None, "cache_size", -16_384)?;
         }
         link.connection.execute_batch(
             "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;
              PRAGMA journal_size_limit = 8388608;",
         )?;
         Ok(link)
+    }
+
+    /// For a connection that comes back to the same pages. One that leaves the cache has to be decrypted again.
+    pub fn keep_more_pages(&self) -> Result<()> {
+        if !self.key.expose().is_empty() {
+            self.connection.pragma_update(None, "cache_size", -16_384)?;
+        }
+        Ok(())
     }
 
     /// Closing would otherwise fold the write-ahead log into the file, and delete it.
