@@ -82,3 +82,26 @@ async fn an_edit_that_mends_a_refused_create_keeps_what_it_wrote_over_unseen() {
         );
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_that_replaces_a_failed_change_keeps_what_it_wrote_over_unseen() {
+    for world in standins().await {
+        let (device, id) = world.shared(json!({"title": "Before", "labels": ["garden"]})).await;
+        let seen = fields(json!({"title": "Before", "labels": ["garden"]}));
+        world.edit(id, json!({"title": "Theirs", "labels": ["garden", "theirs"]}));
+        device.drain().await;
+        world.fail("PATCH", "", Fault::error(403, "Not now"));
+        device
+            .set(id, json!({"title": "Theirs, from a terminal", "labels": ["garden", "theirs", "terminal"]}));
+        assert_eq!(device.round().await.failed, 1);
+
+        let set = fields(json!({"title": "From an editor", "labels": ["garden", "editor"]}));
+        device.edit_tasks(&TaskEdit { seen, ..TaskEdit::new(id, set) }).unwrap();
+        device.drain().await;
+        assert_eq!(world.task(id)["labels"], json!(["garden", "editor", "theirs", "terminal"]));
+        assert_eq!(
+            [&world.task(id)["title"], &device.conflict().fields[0].theirs],
+            ["From an editor", "Theirs, from a terminal"]
+        );
+    }
+}

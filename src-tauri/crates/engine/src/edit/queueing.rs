@@ -47,14 +47,14 @@ impl Work<'_> {
         if update.deletes() {
             update.before = before;
         }
-        self.queue_update(&new, update)?;
+        self.queue_update(current, &new, update)?;
         self.undo.push(UndoEntry::Updated { id: current.id(), kind: current.kind(), update: effect });
         Ok(self.tx.visible(current.id())?.unwrap_or(new))
     }
 
     /// Some edits must go into the create itself: those to a field that is fixed once the server has
     /// the task, and those that may mend a create which it refused.
-    fn queue_update(&mut self, new: &Record, mut update: Update) -> Result<()> {
+    fn queue_update(&mut self, current: &Record, new: &Record, mut update: Update) -> Result<()> {
         // With no server the queue only grows, so it is read only where a failed change needs mending.
         let has_failed = self.tx.backlog_of(new.id())?.has_failed;
         let queued = if has_failed { self.tx.changes_of(new.id())? } else { Vec::new() };
@@ -69,7 +69,9 @@ impl Work<'_> {
         }
         if let Some(mut create) = create {
             if matches!(create.state, ChangeState::Failed { .. }) {
-                self.keep_clashes(&create, queued[1..].iter().filter_map(Change::update).chain([&update]))?;
+                if let Some(made) = create.apply(None) {
+                    self.keep_clashes(made, queued[1..].iter().filter_map(Change::update).chain([&update]))?;
+                }
                 self.drop_changes(&queued[1..])?;
                 // It now holds the user's edits, which must not give way as a copy does.
                 let mut record = new.clone();
@@ -86,16 +88,27 @@ impl Work<'_> {
                 update.after.retain(|field, _| !is_fixed(field));
             }
         }
-        self.supersede_failed(queued, &mut update)?;
+        let superseded = self.supersede_failed(queued, &update)?;
+        if !superseded.is_empty() {
+            // These fields start anew from before the failed change, and take in what its author had seen.
+            let replacing = Update::between(&update.before, &pick(&update.after, &superseded));
+            self.keep_clashes(current.clone(), [&replacing])?;
+            update.after.extend(pick(&new.fields(), &superseded));
+            update.before.extend(superseded);
+        }
+        update.after = changed(&update.before, &update.after);
         if !update.after.is_empty() {
             self.enqueue(new, Action::Update(update), ChangeState::Waiting)?;
         }
         Ok(())
     }
 
-    /// No replay will see `updates`, which go into `create`. So what one wrote over unseen is kept here.
-    fn keep_clashes<'a>(&mut self, create: &Change, updates: impl Iterator<Item = &'a Update>) -> Result<()> {
-        let Some(mut record) = create.apply(None) else { return Ok(()) };
+    /// No replay will compare `updates` with `record`. So what one wrote over unseen is kept here.
+    fn keep_clashes<'a>(
+        &mut self,
+        mut record: Record,
+        updates: impl IntoIterator<Item = &'a Update>,
+    ) -> Result<()> {
         for update in updates {
             let merged = merge(&update.before, &update.after, &record.fields(), Side::Yours);
             record.set(&merged.fields)?;
@@ -107,7 +120,8 @@ impl Work<'_> {
     }
 
     /// A new value for a field replaces a failed change to it, instead of waiting behind it.
-    fn supersede_failed(&mut self, queued: Vec<Change>, update: &mut Update) -> Result<()> {
+    /// Gives those fields as they were before the failed changes.
+    fn supersede_failed(&mut self, queued: Vec<Change>, update: &Update) -> Result<Fields> {
         let mut superseded = Fields::new();
         for mut change in queued {
             let has_failed = matches!(change.state, ChangeState::Failed { .. });
@@ -133,9 +147,7 @@ impl Work<'_> {
                 self.tx.save_change(&change)?;
             }
         }
-        update.before.extend(superseded);
-        update.after = changed(&update.before, &update.after);
-        Ok(())
+        Ok(superseded)
     }
 
     /// Takes changes to one record out of the queue. A conflict that held one is settled for the server.
