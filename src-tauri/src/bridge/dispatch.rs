@@ -57,6 +57,9 @@ pub async fn dispatch(window: Window, call: Call) -> Result<Reply> {
         Call::Overview => Reply::Overview(engine.overview()?),
         Call::CurrentId { id } => Reply::CurrentId(engine.current_id(id)?),
         Call::Detail { id } => Reply::Detail(engine.detail(id)?.map(Box::new)),
+        Call::FieldIn { ids, field } => {
+            Reply::FieldIn(aside(engine, move |engine| engine.field_in(&ids, &field)).await?)
+        }
         Call::Markdown { source } => Reply::Markdown(render_markdown(&source)),
 
         Call::AddTask { fields } => Reply::AddTask(engine.add_task(&fields)?),

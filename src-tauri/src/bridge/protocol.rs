@@ -1,5 +1,7 @@
 //! What the windows may ask, and what they get back. Each [`Call`] has the [`Reply`] of the same name.
 
+use std::collections::BTreeMap;
+
 use clawtray_engine::{
     Aged, Backup, ConflictItem, Connected, Detail, Encryption, Error, ErrorCode, ExportFormat, ImportOptions,
     ImportReport, MirrorBatch, MirrorCursor, MirrorShelf, OnOtherServer, Overview, Page, Progress,
@@ -52,6 +54,10 @@ pub enum Call {
     },
     Detail {
         id: Id,
+    },
+    FieldIn {
+        ids: Vec<Id>,
+        field: String,
     },
     Markdown {
         source: String,
@@ -229,6 +235,7 @@ pub enum Reply {
     Overview(Overview),
     CurrentId(Option<Id>),
     Detail(Option<Box<Detail>>),
+    FieldIn(BTreeMap<Id, Fields>),
     Markdown(String),
 
     AddTask(TaskObject),

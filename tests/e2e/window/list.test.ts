@@ -71,6 +71,24 @@ test('a bulk edit is undone and redone as one, after it has synced', async () =>
   await app.lists('Three');
 });
 
+test('an agent’s change under a picker for several tasks is kept as a conflict', async () => {
+  const { window } = app;
+  const [calm, busy] = await app.seed('Calm', 'Busy');
+  await window.type('j');
+  await window.press(Key.Shift, Key.Down);
+  await app.sees('[role=toolbar]', '2 selected');
+  await window.type('a');
+  await window.find('[role=combobox]');
+  await app.agentEdits(busy, { owner: 'scout' });
+  await app.sees(row(busy), 'scout');
+
+  await app.pick('gardener');
+  await app.stores(calm, { owner: 'gardener' });
+  await app.stores(busy, { owner: 'gardener' });
+  await app.open(busy);
+  await app.sees('#detail [data-side=theirs]', 'scout');
+});
+
 test('a deleted task can be found and restored', async () => {
   const [task] = await app.seed('Mistake');
   await app.window.type(`j${Key.Delete}`);

@@ -13,4 +13,8 @@ export type TaskEdit = { ids: Array<string>, set: { [key in string]: JsonValue }
  * becomes a conflict. Labels and dependencies change by the difference, so seeing `[]` and setting
  * `["x"]` adds `x` to every task.
  */
-seen?: { [key in string]: JsonValue }, };
+seen?: { [key in string]: JsonValue }, 
+/**
+ * Takes the place of `seen` for each task that it lists.
+ */
+seenIn?: { [key in string]: { [key in string]: JsonValue } }, };

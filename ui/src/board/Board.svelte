@@ -4,7 +4,7 @@
   import { useKeys } from '../commands/shortcuts.svelte';
   import { drag } from '../kit/drag';
   import { live } from '../offline/live.svelte';
-  import { edit, only, step } from '../tasks/actions';
+  import { beginEdit, only, step } from '../tasks/actions';
   import NoTasks from '../tasks/NoTasks.svelte';
   import { workingStatuses } from '../tasks/pickers';
   import { Rows } from '../tasks/rows.svelte';
@@ -67,8 +67,11 @@
 
   function pickUp(down: PointerEvent & { currentTarget: Element }, task: TaskRow) {
     const { left, top, width } = down.currentTarget.getBoundingClientRect();
+    const target = selection.checked.has(task.id) ? { ids: [...selection.checked] } : only(task);
+    let setStatus: ReturnType<typeof beginEdit> | undefined;
     drag(down, {
       move({ x, y }) {
+        setStatus ??= beginEdit(target, 'status');
         const over = document.elementFromPoint(x, y)?.closest<HTMLElement>('[data-column]')?.dataset.column;
         held = { task, left: left + x - down.x, top: top + y - down.y, width, x, over };
       },
@@ -76,7 +79,7 @@
         const status = held?.over;
         held = undefined;
         if (!isDropped || !status || status === task.status) return;
-        await edit(selection.checked.has(task.id) ? { ids: [...selection.checked] } : only(task), { status });
+        await setStatus?.(status);
         selection.reveal(task.id, true);
       },
     });

@@ -162,8 +162,8 @@ export const StateManager = {
   quickAdd: (text: string, literal: boolean, defaults: Fields) =>
     commit(call('quickAdd', { text, literal, defaults })),
   /** `seen` has the values that were on screen when editing began, so that later ones become conflicts. */
-  updateTask: (ids: string | string[], set: Fields, seen: Fields = {}) =>
-    editTasks({ ids: [ids].flat(), set, seen }),
+  updateTask: (ids: string | string[], set: Fields, seen: Fields = {}, seenIn: Record<string, Fields> = {}) =>
+    editTasks({ ids: [ids].flat(), set, seen, seenIn }),
   /** Toggles take turns, so that two in a row cancel out. */
   toggleTask(id: string) {
     const toggled = toggling.then(async () => {

@@ -52,15 +52,26 @@ function seenOf(row: TaskRow | undefined, set: Fields): Fields {
 }
 
 /** `seen` is needed only for what a row does not show. */
-export async function edit(target: Target, set: Fields, seen = seenOf(target.row, set)) {
+export async function edit(
+  target: Target,
+  set: Fields,
+  seen = seenOf(target.row, set),
+  seenIn?: Record<string, Fields>,
+) {
   const [id, ...others] = target.ids;
   try {
-    await StateManager.updateTask(target.ids, set, seen);
+    await StateManager.updateTask(target.ids, set, seen, seenIn);
     if (others.length > 0) offerUndo(`Changed ${named(target)}`);
   } catch (error) {
     if (codeOf(error) !== 'needs_copy' || !id || others.length > 0) throw error;
     offerCopy(id, set, messageOf(error));
   }
+}
+
+/** Begins an edit whose value is chosen later. What an agent writes there meanwhile becomes a conflict. */
+export function beginEdit(target: Target, field: keyof TaskRow) {
+  const seenIn = target.row ? undefined : call('fieldIn', { ids: target.ids, field });
+  return async (value: string | null) => edit(target, { [field]: value }, undefined, await seenIn);
 }
 
 let steps: Promise<unknown> = Promise.resolve();

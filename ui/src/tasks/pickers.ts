@@ -1,11 +1,11 @@
-// A picker for each field. Each remembers the task as it was on opening, which is what its edit has "seen".
+// A picker for each field. Each remembers its tasks as they were on opening, which is what its edit has "seen".
 
 import Plus from '@lucide/svelte/icons/plus';
 import type { TaskRow } from '../bindings/TaskRow';
 import { choicesOf, pick, type Anchor, type Choice } from '../kit/overlays.svelte';
 import { call } from '../offline/bridge';
 import { live } from '../offline/live.svelte';
-import { edit } from './actions';
+import { beginEdit, edit } from './actions';
 import { addDays, fullDay, shortDay, weekday } from './days';
 import { findTasks } from './query';
 import type { Target } from './selection.svelte';
@@ -22,17 +22,18 @@ export const orNew =
 export const workingStatuses = () => live.overview.counts.statuses.filter((status) => status !== 'archived');
 
 export const pickStatus: FieldPicker = (target, anchor) => {
+  const set = beginEdit(target, 'status');
   const choices = workingStatuses().map((status) => ({
     label: sentence(status),
     status,
     checked: status === target.row?.status,
-    run: () => edit(target, { status }),
+    run: () => set(status),
   }));
   pick({ label: 'Set status', anchor, choices });
 };
 
 export const pickPriority: FieldPicker = (target, anchor) => {
-  const choices = choicesOf(PRIORITIES, target.row?.priority, (priority) => edit(target, { priority }));
+  const choices = choicesOf(PRIORITIES, target.row?.priority, beginEdit(target, 'priority'));
   pick({
     label: 'Set priority',
     anchor,
@@ -46,7 +47,7 @@ export const pickOwner: FieldPicker = (target, anchor) => {
   const owners = [...new Set([me, ...agents, ...Object.keys(live.overview.counts.owners).sort()])].filter(
     Boolean,
   );
-  const assign = (owner: string | null) => edit(target, { owner });
+  const assign = beginEdit(target, 'owner');
   const choices = [null, ...owners].map((owner) => ({
     label: owner ?? 'Nobody',
     hint: owner === me ? 'You' : undefined,
@@ -76,21 +77,23 @@ export const pickLabel: FieldPicker = (target, anchor) => {
 };
 
 export const pickProject: FieldPicker = (target, anchor) => {
+  const move = beginEdit(target, 'project_id');
   const choices = live.overview.projects
     .filter(({ archived }) => !archived)
     .map(({ id, name }) => ({
       label: name,
       checked: id === target.row?.project_id,
-      run: () => edit(target, { project_id: id }),
+      run: () => move(id),
     }));
   pick({ label: 'Move to project', anchor, choices });
 };
 
 export const pickRepeat: FieldPicker = (target, anchor) => {
+  const set = beginEdit(target, 'recurrence_rule');
   const choices = [null, 'daily', 'weekly', 'monthly', 'yearly'].map((rule) => ({
     label: sentence(rule ?? 'never'),
     checked: rule === target.row?.recurrence_rule,
-    run: () => edit(target, { recurrence_rule: rule }),
+    run: () => set(rule),
   }));
   pick({ label: 'Repeat', anchor, choices });
 };
@@ -126,7 +129,7 @@ const dayPicker =
   (field: 'due_date' | 'start_date', label: string): FieldPicker =>
   (target, anchor) => {
     const { today } = live;
-    const set = (day: string | null) => edit(target, { [field]: day });
+    const set = beginEdit(target, field);
     const choice = (name: string, day: string) => ({ label: name, hint: fullDay(day), run: () => set(day) });
     const choices = [
       choice('Today', today),
@@ -163,7 +166,7 @@ export async function taskChoices(
 }
 
 export const pickParent: FieldPicker = (target, anchor) => {
-  const set = (parent_task_id: string | null) => edit(target, { parent_task_id });
+  const set = beginEdit(target, 'parent_task_id');
   const choices = target.row?.parent_task_id === null ? [] : [{ label: 'No parent', run: () => set(null) }];
   pick({
     label: 'Make a subtask of',

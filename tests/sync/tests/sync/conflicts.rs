@@ -186,6 +186,35 @@ async fn a_pull_under_an_open_editor_hides_no_conflict() {
     }
 }
 
+#[tokio::test]
+async fn a_pull_under_an_edit_of_several_tasks_hides_no_conflict_and_invents_none() {
+    for world in servers().await {
+        let calm = world.add(json!({"title": "Calm", "priority": "critical", "due_date": "2027-03-01"}));
+        let (device, id) = world.shared(json!({"title": "Busy"})).await;
+        for (field, theirs, mine) in [
+            ("status", "review", "blocked"),
+            ("priority", "low", "high"),
+            ("owner", "scout", "me"),
+            ("due_date", "2027-03-02", "2027-03-03"),
+        ] {
+            let ids = vec![calm, id];
+            let seen_in = device.field_in(&ids, field).unwrap();
+            world.edit(id, json!({ field: theirs }));
+            device.drain().await;
+            let set = fields(json!({ field: mine }));
+            device.edit_tasks(&TaskEdit { ids, set, seen_in, ..TaskEdit::default() }).unwrap();
+            device.drain().await;
+            assert_eq!([&device.shown(calm)[field], &device.shown(id)[field]], [mine; 2]);
+        }
+        let mut kept: Vec<_> = device.conflicts(9).unwrap().into_iter().flat_map(|it| it.fields).collect();
+        kept.sort_by_key(|clash| clash.theirs.to_string());
+        assert!(
+            kept.iter().map(|clash| &clash.theirs).eq(&["2027-03-02", "low", "review", "scout"]),
+            "{kept:?}"
+        );
+    }
+}
+
 #[tokio::test(start_paused = true)]
 async fn typing_while_syncs_land_loses_no_character_and_makes_no_conflict() {
     for world in standins().await {
@@ -197,7 +226,7 @@ async fn typing_while_syncs_land_loses_no_character_and_makes_no_conflict() {
         let typing = async {
             for end in 1..=text.len() {
                 let [seen, set] = [end - 1, end].map(|end| fields(json!({"description": text[..end]})));
-                device.edit_tasks(&TaskEdit { ids: vec![id], set, seen }).unwrap();
+                device.edit_tasks(&TaskEdit { seen, ..TaskEdit::new(id, set) }).unwrap();
                 pass(1).await;
                 assert_eq!(device.shown(id)["description"], text[..end]);
             }

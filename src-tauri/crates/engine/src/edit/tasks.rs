@@ -1,5 +1,7 @@
 //! Adding and editing tasks, and what follows from it: a repeating task's successor, a deleted one's subtasks.
 
+use std::collections::BTreeMap;
+
 use clawtray_model::{
     Fields, Id, Invalid, Kind, Record, Shelf, Status, Task, TaskObject, fields::*, repeat::successor,
 };
@@ -14,6 +16,7 @@ use crate::{Engine, Error, Result, work::Work};
 /// Fields go by the names of the Task Object Schema, plus `project` (a name or id), `metadata.KEY`
 /// and `shelf`. Null clears one.
 #[derive(Debug, Clone, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct TaskEdit {
     pub ids: Vec<Id>,
     pub set: Fields,
@@ -23,11 +26,15 @@ pub struct TaskEdit {
     #[serde(default)]
     #[ts(as = "Option<Fields>", optional)]
     pub seen: Fields,
+    /// Takes the place of `seen` for each task that it lists.
+    #[serde(default)]
+    #[ts(as = "Option<BTreeMap<Id, Fields>>", optional)]
+    pub seen_in: BTreeMap<Id, Fields>,
 }
 
 impl TaskEdit {
     pub fn new(id: Id, set: Fields) -> Self {
-        Self { ids: vec![id], set, seen: Fields::new() }
+        Self { ids: vec![id], set, ..Self::default() }
     }
 }
 
@@ -43,7 +50,8 @@ impl Engine {
             let mut first = None;
             work.tx.in_bulk(|| {
                 edit.ids.iter().try_for_each(|&id| {
-                    work.edit_task(id, &edit.seen, &edit.set).map(|task| _ = first.get_or_insert(task))
+                    let seen = edit.seen_in.get(&id).unwrap_or(&edit.seen);
+                    work.edit_task(id, seen, &edit.set).map(|task| _ = first.get_or_insert(task))
                 })
             })?;
             first.map(Into::into).ok_or_else(|| Error::NotFound("task to edit".into()))

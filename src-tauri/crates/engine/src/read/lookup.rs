@@ -1,6 +1,11 @@
 //! Whole tasks, by id or by search. These use only SQLite's indexes, so they suit a short-lived process.
 
-use clawtray_model::{Id, TaskObject};
+use std::collections::BTreeMap;
+
+use clawtray_model::{
+    Fields, Id, TaskObject,
+    fields::{one, pick},
+};
 
 use crate::{Engine, Error, Result};
 
@@ -8,6 +13,17 @@ impl Engine {
     pub fn task(&self, id: Id) -> Result<TaskObject> {
         self.read(|db| {
             db.task(id)?.map(Into::into).ok_or_else(|| Error::NotFound(format!("task with the id {id}")))
+        })
+    }
+
+    /// What `field` holds in each task: the [`seen_in`](crate::TaskEdit::seen_in) of an edit that begins now.
+    pub fn field_in(&self, ids: &[Id], field: &str) -> Result<BTreeMap<Id, Fields>> {
+        let (name, mut values) = (one(field, ()), BTreeMap::new());
+        self.read_aside(|db| {
+            for &id in ids {
+                values.extend(db.visible(id)?.map(|task| (id, pick(&task.fields(), &name))));
+            }
+            Ok(values)
         })
     }
 
