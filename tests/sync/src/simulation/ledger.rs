@@ -181,7 +181,15 @@ impl Ledger {
         match removal.writer {
             Writer::Agent => None,
             Writer::Restore => match self.authors[mark].filter(|_| !self.ever_deleted.contains(&mark.0)) {
-                Some(author) => covered_up(author, |read| !read.is_incremental),
+                Some(author) => {
+                    // Another device may have put it back, and its author never have known.
+                    let knew = reads(author).any(|read| (landed.serial..removal.serial).contains(&read.made));
+                    let keeper = match landed.writer {
+                        Writer::Device { device, .. } if !knew => device,
+                        _ => author,
+                    };
+                    covered_up(keeper, |read| !read.is_incremental)
+                }
                 None => Some(Excuse::Restored),
             },
             Writer::Device { device, sent, is_late } => {
