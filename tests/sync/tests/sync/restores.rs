@@ -6,10 +6,13 @@ use clawtray_engine::{
     ProjectEdit, Urge,
     model::{Reason, Side, listing::Query},
 };
-use clawtray_standin::Fault;
+use clawtray_standin::{Fault, Flavour};
 use serde_json::json;
 
-use crate::{app::pass, world::standins};
+use crate::{
+    app::pass,
+    world::{standin, standins},
+};
 
 #[tokio::test(start_paused = true)]
 async fn forgotten_tasks_can_be_made_again_with_their_project_links_and_unsent_edits() {
@@ -216,4 +219,21 @@ async fn a_restore_does_not_pass_for_a_late_request_that_is_still_to_come() {
         device.drain().await;
         assert_eq!(world.task(id)["title"], "Newest");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_was_pulled_before_a_restore_does_not_confirm_a_write_that_it_undid() {
+    let world = standin(Flavour::Current).await;
+    let (device, id) = world.shared(json!({"title": "Old"})).await;
+    let backup = world.server().backup();
+    pass(600).await;
+    let slow = world.fail("PATCH", "", Fault::HoldAfter);
+    device.set(id, json!({"title": "Mine"}));
+    tokio::join!(device.round(), async {
+        slow.arrived().await;
+        pass(5).await;
+        world.server().restore(backup);
+    });
+    device.drain().await;
+    assert_eq!(world.task(id)["title"], "Mine");
 }

@@ -66,9 +66,9 @@ struct Replay {
     contested: HashSet<i64>,
     /// Records written or read since the pull in flight began, which it must not roll back.
     touched: HashSet<Id>,
-    /// What pulls showed of those, oldest first, to be taken in before or after their replies as the times say.
+    /// What pulls showed of those and when, oldest first, to be taken in before or after their replies.
     /// Any one may be the only sign that a late request has overwritten something.
-    put_off: BTreeMap<Id, Vec<Record>>,
+    put_off: BTreeMap<Id, Vec<(Instant, Record)>>,
 }
 
 struct Freshened {
@@ -162,7 +162,7 @@ impl Round<'_> {
 
     fn take_in(&mut self, mut freshened: Freshened, replay: &mut Replay) -> Result<()> {
         for task in freshened.tasks.extract_if(.., |task| replay.touched.contains(&task.id())) {
-            replay.put_off.entry(task.id()).or_default().push(task);
+            replay.put_off.entry(task.id()).or_default().push((Instant::now(), task));
         }
         let mut arrivals = Vec::new();
         self.received += self.engine.write(|work| work.absorb_tasks(freshened.tasks, Some(&mut arrivals)))?;
@@ -270,18 +270,20 @@ impl Pass {
     /// Takes in the copies that were put off, so that the next change to each is merged with it.
     fn catch_up(&self, work: &mut Work, replay: &mut Replay) -> Result<()> {
         let in_flight = self.in_flight();
-        work.absorb_newer(
-            replay.put_off.extract_if(.., |id, _| !in_flight.contains(id)).flat_map(|(_, it)| it),
-        )
+        let due = replay.put_off.extract_if(.., |id, _| !in_flight.contains(id));
+        work.absorb_newer(due.flat_map(|(_, copies)| copies).map(|(_, copy)| copy))
     }
 
     fn settle(&mut self, work: &mut Work, replay: &mut Replay, reply: Reply) -> Result<()> {
         let seq = reply.seq;
         replay.pace.observe(reply.took);
-        if let Some(answer) = reply.record()
+        if let Some((asked, answer)) = reply.record()
             && let Some(copies) = replay.put_off.get_mut(&answer.id())
         {
-            work.absorb_newer(copies.extract_if(.., |copy| copy.revised_at() < answer.revised_at()))?;
+            // After a restore, the answer bears an earlier time than copies that came before it.
+            let earlier = copies
+                .extract_if(.., |(came, copy)| *came < asked || copy.revised_at() < answer.revised_at());
+            work.absorb_newer(earlier.map(|(_, copy)| copy))?;
         }
         match work.settle(reply, replay.contested.contains(&seq))? {
             Settled::Answered => {}

@@ -30,13 +30,18 @@ pub(super) struct Reply {
     pub result: Result<Option<Record>, Failure>,
     /// After a write that failed, what reading back found, if that worked.
     pub read_back: Option<Option<Record>>,
+    pub started: Instant,
+    /// Without any reading back.
     pub took: Duration,
 }
 
 impl Reply {
-    /// The server's copy, whichever way it came.
-    pub fn record(&self) -> Option<&Record> {
-        self.result.as_ref().ok().or(self.read_back.as_ref())?.as_ref()
+    /// The server's copy, whichever way it came, and when that was asked for.
+    pub fn record(&self) -> Option<(Instant, &Record)> {
+        match &self.result {
+            Ok(record) => Some((self.started, record.as_ref()?)),
+            Err(_) => Some((self.started + self.took, self.read_back.as_ref()?.as_ref()?)),
+        }
     }
 }
 
@@ -67,6 +72,6 @@ impl Request {
             (Self::Create { record, .. }, Err(_)) => remote.find_created(record).await.ok(),
             (Self::Write { current, .. }, Err(_)) => remote.refresh(current).await.ok(),
         };
-        Reply { seq, request: self, result, read_back, took }
+        Reply { seq, request: self, result, read_back, started, took }
     }
 }
