@@ -28,6 +28,13 @@ pub struct Store {
     aside: Slot,
 }
 
+/// How many decrypted pages a connection keeps.
+enum Cache {
+    Large,
+    /// For scans, which would only fill a large one, and leave the tray holding it.
+    Small,
+}
+
 impl Store {
     /// Opens nothing yet. In a new folder every use fails with [`Error::Missing`], until
     /// [`crate::Upkeep::replace`] has put a database there.
@@ -39,22 +46,22 @@ impl Store {
 
     /// Runs `read` on one consistent snapshot.
     pub fn read<T, E: From<Error>>(&self, read: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
-        self.read_on(&self.reader, read)
+        self.read_on(&self.reader, Cache::Large, read)
     }
 
     /// As [`Self::read`], for a long read that others should not have to wait behind.
     pub fn read_aside<T, E: From<Error>>(&self, read: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
-        self.read_on(&self.aside, read)
+        self.read_on(&self.aside, Cache::Small, read)
     }
 
     fn read_on<T, E: From<Error>>(
         &self,
         slot: &Slot,
+        cache: Cache,
         read: impl FnOnce(&Db) -> Result<T, E>,
     ) -> Result<T, E> {
-        // A scan would only fill a larger cache, and leave the tray holding it.
-        let (revisits, mut slot) = (!std::ptr::eq(slot, &self.aside), slot.lock());
-        let snapshot = self.current(&mut slot, revisits)?.connection.transaction().map_err(Error::from)?;
+        let mut slot = slot.lock();
+        let snapshot = self.current(&mut slot, cache)?.connection.transaction().map_err(Error::from)?;
         read(&Db(&snapshot))
     }
 
@@ -62,14 +69,14 @@ impl Store {
     pub fn write<T, E: From<Error>>(&self, write: impl FnOnce(&Tx) -> Result<T, E>) -> Result<T, E> {
         let mut slot = self.writer.lock();
         let turn = self.folder.lock(Lock::Write).map_err(Error::from)?;
-        let result = self.current(&mut slot, true)?.write(write)?;
+        let result = self.current(&mut slot, Cache::Large)?.write(write)?;
         drop(turn);
         // A pull writes batch after batch. An edit that is waiting goes in between.
         MutexGuard::unlock_fair(slot);
         Ok(result)
     }
 
-    fn current<'a>(&self, slot: &'a mut Option<Link>, revisits: bool) -> Result<&'a mut Link> {
+    fn current<'a>(&self, slot: &'a mut Option<Link>, cache: Cache) -> Result<&'a mut Link> {
         if let Some(replaced) = slot.take_if(|link| link.inode != self.folder.inode()) {
             replaced.leave_untouched(true)?;
         }
@@ -77,7 +84,7 @@ impl Store {
             Some(link) => link,
             empty => {
                 let link = self.connect()?;
-                if revisits {
+                if let Cache::Large = cache {
                     link.keep_more_pages()?;
                 }
                 empty.insert(link)
