@@ -67,11 +67,13 @@
 
   function pickUp(down: PointerEvent & { currentTarget: Element }, task: TaskRow) {
     const { left, top, width } = down.currentTarget.getBoundingClientRect();
-    const target = selection.checked.has(task.id) ? { ids: [...selection.checked] } : only(task);
     let setStatus: ReturnType<typeof beginEdit> | undefined;
     drag(down, {
       move({ x, y }) {
-        setStatus ??= beginEdit(target, 'status');
+        setStatus ??= beginEdit(
+          selection.checked.has(task.id) ? { ids: [...selection.checked] } : only(task),
+          'status',
+        );
         const over = document.elementFromPoint(x, y)?.closest<HTMLElement>('[data-column]')?.dataset.column;
         held = { task, left: left + x - down.x, top: top + y - down.y, width, x, over };
       },
