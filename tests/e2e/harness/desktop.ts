@@ -169,13 +169,16 @@ export class Desktop {
     return found.split('\n').filter(Boolean);
   }
 
-  /** Closes a window as its title bar's button does, and gives its X id. A new window may miss the first keys. */
-  async closeWindow(title: string): Promise<string> {
+  /**
+   * Closes a window with `key`, by default as its title bar's button does, and gives its X id. A new window
+   * may miss the first keys. Each gets time to act, since one too many would go to the window behind.
+   */
+  async closeWindow(title: string, key = 'alt+F4'): Promise<string> {
     const id = await until('the window', async () => (await this.windowsTitled(title))[0]);
     const isGone = async (): Promise<boolean> => (await this.windowsTitled(title)).length === 0;
     await until('the window to close', async () => {
       if (await isGone()) return true;
-      await this.run('xdotool', 'windowactivate', id, 'key', 'alt+F4');
+      await this.run('xdotool', 'windowactivate', id, 'key', key);
       return until('the window to close', isGone, 3_000);
     });
     return id;

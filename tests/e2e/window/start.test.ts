@@ -9,10 +9,7 @@ async function chooseFile(desktop: Desktop, title: string, file: string): Promis
   const id = await until('the file dialog', async () => (await desktop.windowsTitled(title))[0]);
   await desktop.run('xdotool', 'windowactivate', '--sync', id, 'key', 'ctrl+l', 'ctrl+a', 'type', file);
   // It takes no Enter until it has looked at the folder.
-  await until('the dialog to close', async () => {
-    if ((await desktop.windowsTitled(title)).length === 0) return true;
-    await desktop.run('xdotool', 'key', 'Return');
-  });
+  await desktop.closeWindow(title, 'Return');
 }
 
 test('work done locally is uploaded on connecting, which asks for a token and about another server', async () => {
